@@ -1,0 +1,108 @@
+//! Titles and captions: how large, in how many pages, and where.
+
+use std::ops::RangeInclusive;
+
+use super::overlay::Overlay;
+use crate::text::{self, Ink, Line, Setting, Typeface};
+use crate::timeline::Look;
+use crate::{CANVAS, Region, Result};
+
+/// What the Shorts player leaves uncovered. The left margin mirrors the right, to keep words centred.
+pub(super) const SAFE: Region = Region { x: 0.11, y: 0.12, width: 0.78, height: 0.625 };
+/// Allows for the outline or plate around the letters, in pixels.
+const PADDING: f32 = 2.0 * 36.0;
+const PAGE_LINES: usize = 3;
+const TRANSLATION_SCALE: f32 = 0.72;
+
+#[derive(Clone, Copy)]
+pub(super) enum Role {
+    Title,
+    Caption,
+}
+
+impl Role {
+    /// In pixels. The largest that gives two lines or fewer is used.
+    fn sizes(self) -> RangeInclusive<u16> {
+        match self {
+            Self::Title => 80..=112,
+            Self::Caption => 70..=86,
+        }
+    }
+}
+
+fn style(look: Look) -> (Typeface, Ink) {
+    match look {
+        Look::Classic => (Typeface::Rounded, Ink { letters: [255, 255, 255], ground: [28, 24, 32], plate: false }),
+        Look::Storybook => (Typeface::Serif, Ink { letters: [62, 39, 28], ground: [255, 248, 232], plate: true }),
+        Look::Sunny => (Typeface::Rounded, Ink { letters: [40, 30, 20], ground: [255, 214, 64], plate: true }),
+    }
+}
+
+/// A piece of text that fits the safe area, and its share of the whole text's time.
+pub(super) struct Page {
+    pub overlay: Overlay,
+    pub share: f64,
+}
+
+pub(super) fn pages(look: Look, role: Role, words: &str, translation: Option<&str>) -> Result<Vec<Page>> {
+    let (typeface, ink) = style(look);
+    let setting = |size: f32| {
+        let width = (SAFE.width * f64::from(CANVAS.width)) as f32 - PADDING * if ink.plate { size / 80.0 } else { 0.4 };
+        Setting { typeface, size, width }
+    };
+    let longest_word = words.split_whitespace().max_by_key(|word| word.len()).filter(|word| word.is_ascii());
+    let fits = |size: &f32| {
+        setting(*size).lines(words).len() <= 2 && longest_word.is_none_or(|word| setting(*size).lines(word).len() <= 1)
+    };
+    let size = role.sizes().rev().step_by(8).map(f32::from).find(fits).unwrap_or(f32::from(*role.sizes().start()));
+    let first = setting(size).lines(words);
+    let second = Setting { size: size * TRANSLATION_SCALE, ..setting(size) }.lines(translation.unwrap_or_default());
+
+    let most_lines = if second.is_empty() { PAGE_LINES } else { PAGE_LINES - 1 };
+    let count = first.len().max(second.len()).div_ceil(most_lines);
+    let length = |lines: &[Line]| lines.iter().map(|line| f64::from(line.width)).sum::<f64>();
+    let mut pages = Vec::new();
+    for page in 0..count {
+        let part = |lines: &[Line]| lines[(page * lines.len()).div_ceil(count)..((page + 1) * lines.len()).div_ceil(count)].to_vec();
+        let lines = [part(&first), part(&second)].concat();
+        if let Some(picture) = text::paint(&lines, ink)? {
+            pages.push(Page { overlay: Overlay::new(&picture), share: length(&lines) / (length(&first) + length(&second)) });
+        }
+    }
+    Ok(pages)
+}
+
+/// What words and stickers should stay clear of, in fractions of the canvas.
+#[derive(Default)]
+pub(super) struct Obstacles(Vec<(Region, f64)>);
+
+impl Obstacles {
+    pub fn add(&mut self, region: Region, weight: f64) {
+        self.0.push((region, weight));
+    }
+
+    /// Faces are not detected. For a pet or a person who is not upside down, the upper part of the
+    /// subject holds it, and counts most.
+    pub fn add_subject(&mut self, subject: Region, weight: f64) {
+        self.add(subject, weight);
+        self.add(Region { height: subject.height * 0.6, ..subject }, 6.0 * weight);
+    }
+
+    pub fn cost(&self, place: Region) -> f64 {
+        self.0.iter().map(|(region, weight)| region.overlap(place) * weight).sum::<f64>() / place.area()
+    }
+
+    /// The first of the least obstructed places.
+    pub fn clearest(&self, places: impl IntoIterator<Item = Region>) -> Option<Region> {
+        places.into_iter().min_by(|a, b| self.cost(*a).total_cmp(&self.cost(*b)))
+    }
+}
+
+/// Where a block of this size may go, best first: titles like the top, and captions the bottom.
+pub(super) fn slots(role: Role, block: Region) -> [Region; 2] {
+    let (high, low) = (Region { y: SAFE.y, ..block }, Region { y: SAFE.bottom() - block.height, ..block });
+    match role {
+        Role::Title => [high, low],
+        Role::Caption => [low, high],
+    }
+}

@@ -1,0 +1,175 @@
+//! One cut, or the closing card, as a separately encoded piece of the picture.
+
+use std::path::Path;
+
+use serde::Serialize;
+
+use super::artwork::Card;
+use super::camera::Camera;
+use super::dressing::Dressing;
+use super::input::Input;
+use super::shot::{self, Shot};
+use super::{Encoding, Session};
+use crate::ffmpeg::Tool;
+use crate::frame::Frame;
+use crate::timeline::{Artwork, Cut, FPS, Look, Part, Timeline, Transition};
+use crate::{CANVAS, Cancel, Error, Result, Source};
+
+const DISSOLVE_FRAMES: u32 = 10;
+
+/// Serialised, this is the segment's cache key, so drawing may use nothing else.
+#[derive(Serialize)]
+pub(super) struct Segment<'a> {
+    pub frames: u32,
+    look: Look,
+    scene: Scene<'a>,
+    dissolves_from: Option<Footage<'a>>,
+    /// Set only where it shows, with the hash of the family's own picture.
+    artwork: Option<(&'a Artwork, Option<&'a str>)>,
+}
+
+#[derive(Serialize)]
+enum Scene<'a> {
+    Cut { footage: Footage<'a>, title: Option<&'a str> },
+    Card { words: &'a str },
+}
+
+struct Footage<'a> {
+    part: Part,
+    cut: Cut,
+    input: &'a Input,
+    frames: u32,
+}
+
+impl Serialize for Footage<'_> {
+    /// By what the file holds, not by what it is called.
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        (Cut { source: self.input.hash.clone().into(), ..self.cut.clone() }, self.frames).serialize(serializer)
+    }
+}
+
+impl Footage<'_> {
+    /// Without its words, so that changing a caption does not change the next cut's dissolve.
+    fn bare(self) -> Self {
+        Self { cut: Cut { caption: None, translation: None, sticker: None, ..self.cut }, ..self }
+    }
+
+    fn shot(&self, wanted: std::ops::Range<u32>, cancel: &Cancel) -> Result<Box<dyn Shot + '_>> {
+        shot::open(&self.cut, &self.input.source, self.frames, wanted, cancel).map_err(|error| self.blame(error))
+    }
+
+    fn blame(&self, error: Error) -> Error {
+        self.part.blame(&self.cut.source, error)
+    }
+}
+
+pub(super) fn plan<'a>(timeline: &'a Timeline, inputs: &[&'a Input], artwork_hash: Option<&'a str>) -> Vec<Segment<'a>> {
+    let spans = timeline.spans();
+    let footage = |index: usize| {
+        let (cut, input, frames) = (timeline.cuts[index].clone(), inputs[index], spans[index].frames);
+        Footage { part: Part::Cut(index), cut, input, frames }
+    };
+    let segment = |index: usize, scene, dissolves: bool, decorated: bool| Segment {
+        frames: spans[index].frames,
+        look: timeline.look,
+        scene,
+        dissolves_from: index.checked_sub(1).filter(|_| dissolves).map(|before| footage(before).bare()),
+        artwork: timeline.artwork.as_ref().filter(|_| decorated).map(|artwork| (artwork, artwork_hash)),
+    };
+    let cuts = timeline.cuts.iter().enumerate().map(|(index, cut)| {
+        let title = timeline.title.as_deref().filter(|_| index == 0);
+        let scene = Scene::Cut { footage: footage(index), title };
+        segment(index, scene, cut.transition == Transition::Dissolve, title.is_some())
+    });
+    let closing = timeline.closing.iter().map(|card| segment(inputs.len(), Scene::Card { words: &card.text }, true, true));
+    cuts.chain(closing).collect()
+}
+
+impl Segment<'_> {
+    /// Roughly how much work it is, for starting the longest first.
+    pub fn effort(&self) -> u64 {
+        let decoded = match &self.scene {
+            Scene::Cut { footage: Footage { input: Input { source: Source::Clip(clip), .. }, .. }, .. } => {
+                clip.facts.size.pixels() * if clip.colour.is_ordinary() { 1 } else { 2 }
+            }
+            _ => 0,
+        };
+        u64::from(self.frames) * (CANVAS.pixels() + decoded)
+    }
+
+    /// Whether decoding it takes so much memory that nothing should run beside it.
+    pub fn is_heavy(&self) -> bool {
+        let own = match &self.scene {
+            Scene::Cut { footage, .. } => Some(footage),
+            Scene::Card { .. } => None,
+        };
+        own.into_iter().chain(&self.dissolves_from).any(|footage| match &footage.input.source {
+            Source::Clip(clip) => clip.facts.size.pixels() > 2 * CANVAS.pixels(),
+            Source::Photo(photo) => photo.facts.size.pixels() > 30_000_000,
+        })
+    }
+
+    /// Hands `take` each of the first `frames` finished frames.
+    pub fn draw(&self, frames: u32, cancel: &Cancel, mut take: impl FnMut(&Frame) -> bool) -> Result<()> {
+        let artwork = self.artwork.map(|(artwork, _)| artwork);
+        let (mut shot, dressing): (Box<dyn Shot>, _) = match &self.scene {
+            Scene::Cut { footage, title } => {
+                let camera = Camera::new(&footage.cut, footage.input.source.facts(), self.frames);
+                let shot = footage.shot(0..self.frames, cancel)?;
+                (shot, Dressing::for_cut(&footage.cut, &camera, self.frames, self.look, *title, artwork)?)
+            }
+            Scene::Card { words } => (Box::new(Card::new(artwork)?), Dressing::for_card(words, self.look, self.frames)?),
+        };
+        let overlap = DISSOLVE_FRAMES.min(self.frames / 2);
+        let mut outgoing = match &self.dissolves_from {
+            Some(before) => Some((before, before.shot(before.frames..before.frames + overlap, cancel)?, Frame::new(CANVAS))),
+            None => None,
+        };
+        let mut canvas = Frame::new(CANVAS);
+        for frame in 0..frames {
+            cancel.check()?;
+            shot.draw(frame, &mut canvas).map_err(|error| match &self.scene {
+                Scene::Cut { footage, .. } => footage.blame(error),
+                Scene::Card { .. } => error,
+            })?;
+            dressing.draw(frame, &mut canvas);
+            outgoing = outgoing.filter(|_| frame < overlap);
+            if let Some((before, shot, under)) = &mut outgoing {
+                shot.draw(before.frames + frame, under).map_err(|error| before.blame(error))?;
+                canvas.mix(under, 1.0 - f64::from(frame + 1) / f64::from(overlap + 1));
+            }
+            if !take(&canvas) {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    pub fn encode(&self, output: &Path, session: &Session, threads: usize, on_frame: &(dyn Fn() + Sync)) -> Result<()> {
+        const BT709: &str = "-color_range tv -colorspace bt709 -color_primaries bt709 -color_trc bt709";
+        let mut encoder = Tool::ffmpeg()
+            .options(&format!("-f rawvideo -pix_fmt yuv420p -s {}x{} -r {FPS} {BT709} -i -", CANVAS.width, CANVAS.height))
+            .options(&format!("-c:v libx264 {} -threads {threads} {BT709} -f mp4", session.options.encoding.arguments()))
+            .file(output)
+            .start(&session.cancel)?;
+        self.draw(self.frames, &session.cancel, |frame| {
+            on_frame();
+            encoder.feed(&frame.bytes)
+        })?;
+        encoder.finish().map(drop)
+    }
+}
+
+impl Encoding {
+    /// `stitchable` gives every segment the same headers, so that they can be joined without re-encoding.
+    pub(super) fn arguments(self) -> &'static str {
+        match self {
+            Self::Standard => {
+                "-preset ultrafast -crf 21 -maxrate 7M -bufsize 3500k -g 120 \
+                 -x264-params stitchable=1:cabac=1:deblock=0,0:8x8dct=1:subme=1:aq-mode=0"
+            }
+            Self::Veryfast => "-preset veryfast -crf 20 -x264-params stitchable=1",
+            Self::Lossless => "-preset ultrafast -qp 0 -x264-params stitchable=1",
+        }
+    }
+}

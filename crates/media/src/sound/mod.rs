@@ -1,0 +1,78 @@
+//! The sound track: the clips' own sound over music that makes way for it.
+
+mod bed;
+mod master;
+mod natural;
+pub(crate) mod pcm;
+
+use std::path::{Path, PathBuf};
+
+use self::master::Master;
+use self::natural::Excerpt;
+use crate::Result;
+use crate::render::{Input, Session, hash_file};
+use crate::timeline::{FPS, Music, Part, Timeline};
+
+/// The music starts to dip when the clips' sound passes the first level, and has dipped fully at the second.
+const DUCK_BETWEEN: (f32, f32) = (-42.0, -26.0);
+const DUCK_DECIBELS: f32 = -11.0;
+/// Decibels a frame: down in a fifth of a second, and back up in two thirds.
+const DUCK_SLOPES: (f32, f32) = (1.8, 0.55);
+
+/// The finished track, as AAC in an MP4.
+pub(crate) fn track(timeline: &Timeline, inputs: &[&Input], session: &Session) -> Result<PathBuf> {
+    let excerpts = natural::excerpts(timeline, inputs);
+    let music = match &timeline.music {
+        Some(Music::File(path)) => Some(Music::File(hash_file(path).map_err(|error| Part::Music.blame(path, error))?.into())),
+        other => other.clone(),
+    };
+    session.cached(&("sound", &excerpts, music, timeline.frames()), |output| mix(timeline, &excerpts, session, output))
+}
+
+fn mix(timeline: &Timeline, excerpts: &[Excerpt], session: &Session, output: &Path) -> Result<()> {
+    let frames = timeline.frames();
+    let (natural, levels) = natural::track(excerpts, frames, session)?;
+    let mut bed = timeline.music.as_ref().map(|music| bed::Bed::open(music, frames, session)).transpose()?;
+    let mut gains = ducking(&levels);
+    fade_out(&mut gains, if matches!(timeline.music, Some(Music::File(_))) { FPS * 3 / 2 } else { FPS / 2 });
+
+    let mut master = Master::new(session.scratch_file())?;
+    for (block, gain) in pcm::read(&natural)?.zip(gains.windows(2)) {
+        session.cancel.check()?;
+        let mut block = block?;
+        if let Some(bed) = &mut bed {
+            let mut music = bed.next_block()?;
+            pcm::ramp(&mut music, gain[0], gain[1]);
+            block.as_flattened_mut().iter_mut().zip(music.as_flattened()).for_each(|(sample, music)| *sample += music);
+        }
+        master.add(&block)?;
+    }
+    master.encode(output, &session.cancel)
+}
+
+/// The music's gain at the start of each frame, and at the end of the last. It dips just ahead of a
+/// bark, which an editor can do and a live compressor cannot.
+fn ducking(levels: &[f32]) -> Vec<f32> {
+    let ((quiet, loud), (down, up)) = (DUCK_BETWEEN, DUCK_SLOPES);
+    let dip = |level: &f32| DUCK_DECIBELS * ((level - quiet) / (loud - quiet)).clamp(0.0, 1.0);
+    let mut decibels: Vec<f32> = levels.iter().map(dip).chain([0.0]).collect();
+    limit_slopes(&mut decibels, down, up);
+    decibels.into_iter().map(|decibels| pcm::gain(decibels.into())).collect()
+}
+
+/// Lowers values until none falls faster than `down` a step, or rises faster than `up`.
+fn limit_slopes(values: &mut [f32], down: f32, up: f32) {
+    for index in 1..values.len() {
+        values[index] = values[index].min(values[index - 1] + up);
+    }
+    for index in (1..values.len()).rev() {
+        values[index - 1] = values[index - 1].min(values[index] + down);
+    }
+}
+
+fn fade_out(gains: &mut [f32], frames: u32) {
+    let frames = (frames as usize).min(gains.len() / 4).max(1);
+    for (left, gain) in gains.iter_mut().rev().take(frames).enumerate() {
+        *gain *= left as f32 / frames as f32;
+    }
+}

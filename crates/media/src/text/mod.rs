@@ -1,0 +1,34 @@
+//! Words as pictures: shaping, line breaking and ink.
+
+mod fonts;
+mod layout;
+mod paint;
+
+pub(crate) use layout::{Line, Setting, Typeface};
+pub(crate) use paint::{Ink, emoji, paint};
+use unicode_script::{Script, UnicodeScript};
+use unicode_segmentation::UnicodeSegmentation;
+
+/// The first letter that would come out as an empty box.
+pub(crate) fn undrawable(text: &str) -> Option<&str> {
+    text.graphemes(true).find(|letter| !can_draw(letter))
+}
+
+/// The text without the letters that would come out as empty boxes.
+pub fn drawable(text: &str) -> String {
+    text.graphemes(true).filter(|letter| can_draw(letter)).collect()
+}
+
+fn can_draw(letter: &str) -> bool {
+    let setting = Setting { typeface: Typeface::Rounded, size: 20.0, width: 1000.0 };
+    letter.is_ascii() || setting.lines(letter).iter().all(Line::is_complete)
+}
+
+/// Seconds for a slow reader: one to notice the words, then 13 letters or 6½ syllable blocks a second.
+pub fn reading_time(text: &str) -> f64 {
+    let effort = |letter: &str| match letter.chars().next().map(|first| first.script()) {
+        Some(Script::Hangul | Script::Han | Script::Hiragana | Script::Katakana) => 2.0,
+        _ => 1.0,
+    };
+    1.0 + text.graphemes(true).map(effort).sum::<f64>() / 13.0
+}

@@ -1,0 +1,148 @@
+//! What can be wrong with a timeline, and where.
+
+use std::fmt;
+use std::ops::RangeInclusive;
+use std::path::PathBuf;
+
+use serde_path_to_error::Segment;
+
+use super::{Composition, Cut, Music, Timeline, VERSION, limits};
+use crate::{Region, text};
+
+#[derive(Debug, PartialEq, thiserror::Error)]
+#[error("{part}: {cause}")]
+pub struct Fault {
+    pub part: Part,
+    pub cause: Cause,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Part {
+    Whole,
+    /// By index; people are told its number.
+    Cut(usize),
+    Music,
+    Artwork,
+    Closing,
+}
+
+#[derive(Debug, PartialEq, thiserror::Error)]
+pub enum Cause {
+    #[error("cannot use {}: {}", .0.display(), .1)]
+    Unreadable(PathBuf, String),
+    #[error("it runs to {needed:.2} s, past the end of {}, which lasts {available:.2} s", .source_file.display())]
+    PastTheEnd { source_file: PathBuf, needed: f64, available: f64 },
+    #[error("{0}")]
+    Invalid(String),
+}
+
+impl fmt::Display for Part {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Whole => write!(f, "the timeline"),
+            Self::Cut(index) => write!(f, "cut {}", index + 1),
+            Self::Music => write!(f, "the music"),
+            Self::Artwork => write!(f, "the artwork"),
+            Self::Closing => write!(f, "the closing card"),
+        }
+    }
+}
+
+impl Part {
+    pub(crate) fn invalid(self, why: impl ToString) -> Fault {
+        Fault { part: self, cause: Cause::Invalid(why.to_string()) }
+    }
+
+    /// Lays a file's own errors at this part's door. Errors of the machine pass through.
+    pub(crate) fn blame(self, path: &std::path::Path, error: crate::Error) -> crate::Error {
+        use std::io::ErrorKind::{NotADirectory, NotFound, PermissionDenied};
+
+        use crate::Error::{Io, Refused};
+        let why = match &error {
+            Io(io) if matches!(io.kind(), NotFound | NotADirectory) => "the file is missing (not found)".to_owned(),
+            Io(io) if io.kind() == PermissionDenied => io.to_string(),
+            Refused(refusal) => refusal.to_string(),
+            _ => return error,
+        };
+        Fault { part: self, cause: Cause::Unreadable(path.to_owned(), why) }.into()
+    }
+
+    fn number(self, key: &str, value: f64, range: RangeInclusive<f64>) -> Result<(), Fault> {
+        let wrong = || self.invalid(format!("`{key}` is {value}, and must be from {} to {}", range.start(), range.end()));
+        range.contains(&value).then_some(()).ok_or_else(wrong)
+    }
+
+    fn words(self, key: &str, words: Option<&str>) -> Result<(), Fault> {
+        let words = words.unwrap_or_default();
+        if words.chars().count() > limits::TEXT_CHARACTERS {
+            return Err(self.invalid(format!("`{key}` is over {} characters long", limits::TEXT_CHARACTERS)));
+        }
+        match text::undrawable(words) {
+            Some(letter) => Err(self.invalid(format!("`{key}` holds {letter:?}, which no built-in font can draw"))),
+            None => Ok(()),
+        }
+    }
+
+    fn region(self, key: &str, region: Region) -> Result<(), Fault> {
+        let inside = [region.x, region.y, region.right(), region.bottom()].iter().all(|edge| (-1e-3..=1.001).contains(edge));
+        let wrong = || self.invalid(format!("`{key}` must lie inside the picture, in fractions from 0 to 1"));
+        (inside && region.width >= 0.01 && region.height >= 0.01).then_some(()).ok_or_else(wrong)
+    }
+}
+
+impl From<serde_path_to_error::Error<serde_json::Error>> for Fault {
+    fn from(error: serde_path_to_error::Error<serde_json::Error>) -> Self {
+        let cause = error.inner();
+        match error.path().iter().collect::<Vec<_>>()[..] {
+            [_, Segment::Seq { index }, .., Segment::Map { key }] => Part::Cut(*index).invalid(format!("`{key}`: {cause}")),
+            [_, Segment::Seq { index }, ..] => Part::Cut(*index).invalid(cause),
+            [.., Segment::Map { key }] => Part::Whole.invalid(format!("`{key}`: {cause}")),
+            _ => Part::Whole.invalid(cause),
+        }
+    }
+}
+
+pub(super) fn check_version(version: u32) -> Result<(), Fault> {
+    let unknown = || Part::Whole.invalid(format!("its `version` is {version}, and this Kinreel reads version {VERSION}"));
+    (version == VERSION).then_some(()).ok_or_else(unknown)
+}
+
+impl Timeline {
+    /// Everything that can be judged without opening the sources.
+    pub fn validate(&self) -> Result<(), Fault> {
+        check_version(self.version)?;
+        if !(1..=limits::CUTS).contains(&self.cuts.len()) {
+            return Err(Part::Whole.invalid(format!("it must have from 1 to {} cuts", limits::CUTS)));
+        }
+        Part::Whole.words("title", self.title.as_deref())?;
+        self.cuts.iter().enumerate().try_for_each(|(index, cut)| cut.validate(Part::Cut(index)))?;
+        if let Some(closing) = &self.closing {
+            Part::Closing.number("seconds", closing.seconds, limits::CUT_SECONDS)?;
+            Part::Closing.words("text", Some(&closing.text))?;
+        }
+        if let Some(Music::Composed(Composition { tempo: Some(tempo), .. })) = self.music {
+            Part::Music.number("tempo", tempo, limits::TEMPO)?;
+        }
+        if super::seconds_of(self.frames()) > limits::SECONDS {
+            return Err(Part::Whole.invalid(format!("it is longer than the limit of {} minutes", limits::SECONDS / 60.0)));
+        }
+        Ok(())
+    }
+}
+
+impl Cut {
+    fn validate(&self, part: Part) -> Result<(), Fault> {
+        part.number("seconds", self.seconds, limits::CUT_SECONDS)?;
+        part.number("start", self.start, 0.0..=crate::limits::CLIP_SECONDS)?;
+        part.number("speed", self.speed(), limits::SPEED)?;
+        part.words("caption", self.caption.as_deref())?;
+        part.words("translation", self.translation.as_deref())?;
+        self.crop.iter().try_for_each(|crop| part.region("crop", *crop))?;
+        self.subject.iter().try_for_each(|subject| part.region("subject", *subject))?;
+        self.path.iter().try_for_each(|sighting| part.region("path", sighting.subject))?;
+        if !self.path.is_sorted_by(|a, b| a.at < b.at) {
+            return Err(part.invalid("the sightings in `path` must be in order of time"));
+        }
+        Ok(())
+    }
+}

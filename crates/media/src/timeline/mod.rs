@@ -1,0 +1,210 @@
+//! An edit as plain data: versioned JSON that a person can write. See `docs/timeline.md`.
+
+mod fault;
+mod style;
+
+use std::path::{Path, PathBuf};
+
+pub use fault::{Cause, Fault, Part};
+use serde::{Deserialize, Serialize};
+pub use style::{Artwork, Framing, Look, Mood, Move, Occasion, Sticker, Transition};
+
+use crate::{Error, Region, Result};
+
+pub const VERSION: u32 = 1;
+pub const FPS: u32 = 30;
+
+pub mod limits {
+    use std::ops::RangeInclusive;
+
+    pub const FILE_BYTES: u64 = 8 << 20;
+    pub const CUTS: usize = 2000;
+    pub const CUT_SECONDS: RangeInclusive<f64> = 0.1..=600.0;
+    pub const SECONDS: f64 = 1800.0;
+    pub const SPEED: RangeInclusive<f64> = 0.25..=4.0;
+    pub const TEMPO: RangeInclusive<f64> = 60.0..=160.0;
+    pub const TEXT_CHARACTERS: usize = 600;
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Timeline {
+    pub version: u32,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub look: Look,
+    /// Shown over the start of the first cut.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub title: Option<String>,
+    /// Decorates the title and the closing card.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub artwork: Option<Artwork>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub music: Option<Music>,
+    pub cuts: Vec<Cut>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub closing: Option<Closing>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Cut {
+    pub source: PathBuf,
+    /// Where to begin, in the clip's own seconds.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub start: f64,
+    /// How long it lasts on the timeline, whatever its speed.
+    pub seconds: f64,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub speed: Option<f64>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub framing: Framing,
+    /// The part of the source to use at all, which leaves out black bars.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub crop: Option<Region>,
+    /// By default photos push in and clips stay as filmed.
+    #[serde(default, rename = "move", skip_serializing_if = "is_default")]
+    pub camera_move: Option<Move>,
+    /// What the frame keeps in view and the words keep clear of.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub subject: Option<Region>,
+    /// The same for a subject that moves. It takes the place of `subject`.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub path: Vec<Sighting>,
+    /// How this cut takes over from the one before.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub transition: Transition,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub caption: Option<String>,
+    /// The caption in a second language, shown below it.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub translation: Option<String>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub sticker: Option<Sticker>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Sighting {
+    /// In the clip's own seconds.
+    pub at: f64,
+    pub subject: Region,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Closing {
+    pub text: String,
+    pub seconds: f64,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(untagged, expecting = "music is a file name, or an object with `mood`, `seed` and `tempo`")]
+pub enum Music {
+    File(PathBuf),
+    Composed(Composition),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Composition {
+    pub mood: Mood,
+    #[serde(default)]
+    pub seed: u32,
+    /// Beats a minute. By default, the mood's own.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub tempo: Option<f64>,
+}
+
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}
+
+/// A stretch of the timeline, in whole frames.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Span {
+    pub first: u32,
+    pub frames: u32,
+}
+
+impl Span {
+    pub fn end(self) -> u32 {
+        self.first + self.frames
+    }
+}
+
+pub fn seconds_of(frames: u32) -> f64 {
+    f64::from(frames) / f64::from(FPS)
+}
+
+impl Cut {
+    pub fn speed(&self) -> f64 {
+        self.speed.unwrap_or(1.0)
+    }
+}
+
+impl Timeline {
+    /// Reads a file, and makes its paths relative to it.
+    pub fn load(path: &Path) -> Result<Self> {
+        let whole = |cause| Error::from(Fault { part: Part::Whole, cause });
+        let unreadable = |error: std::io::Error| whole(Cause::Unreadable(path.to_owned(), error.to_string()));
+        if path.metadata().map_err(unreadable)?.len() > limits::FILE_BYTES {
+            return Err(whole(Cause::Invalid(format!("the file is over {} MiB", limits::FILE_BYTES >> 20))));
+        }
+        let bytes = std::fs::read(path).map_err(unreadable)?;
+        let timeline = Self::parse(&encoding_rs::UTF_8.decode(&bytes).0)?;
+        Ok(timeline.relative_to(path.parent().unwrap_or(Path::new(""))))
+    }
+
+    pub fn parse(json: &str) -> Result<Self, Fault> {
+        #[derive(Deserialize)]
+        struct Versioned {
+            version: u32,
+        }
+        // A later version's keys would otherwise be reported as typing mistakes.
+        if let Ok(Versioned { version }) = serde_json::from_str(json) {
+            fault::check_version(version)?;
+        }
+        let mut reader = serde_json::Deserializer::from_str(json);
+        let timeline: Self = serde_path_to_error::deserialize(&mut reader)?;
+        reader.end().map_err(|error| Part::Whole.invalid(error))?;
+        timeline.validate()?;
+        Ok(timeline)
+    }
+
+    pub fn relative_to(mut self, folder: &Path) -> Self {
+        let music = self.music.iter_mut().filter_map(|music| match music {
+            Music::File(path) => Some(path),
+            Music::Composed(_) => None,
+        });
+        let artwork = self.artwork.iter_mut().filter_map(|artwork| match artwork {
+            Artwork::Own { picture } => Some(picture),
+            Artwork::For(_) => None,
+        });
+        for path in self.cuts.iter_mut().map(|cut| &mut cut.source).chain(music).chain(artwork) {
+            *path = folder.join(&path);
+        }
+        self
+    }
+
+    /// One for each cut, then one for the closing card. Each edge is rounded on its own, so that
+    /// rounding never adds up.
+    pub fn spans(&self) -> Vec<Span> {
+        let lengths = self.cuts.iter().map(|cut| cut.seconds).chain(self.closing.iter().map(|card| card.seconds));
+        let frame_at = |seconds: f64| (seconds * f64::from(FPS)).round() as u32;
+        let spans = lengths.scan(0.0, |elapsed, seconds| {
+            let first = frame_at(*elapsed);
+            *elapsed += seconds;
+            Some(Span { first, frames: frame_at(*elapsed).saturating_sub(first) })
+        });
+        spans.collect()
+    }
+
+    pub fn frames(&self) -> u32 {
+        self.spans().last().map_or(0, |span| span.end())
+    }
+
+    /// The index of the cut that shows at a moment.
+    pub fn cut_at(&self, seconds: f64) -> Option<usize> {
+        self.spans().iter().take(self.cuts.len()).position(|span| seconds < seconds_of(span.end()))
+    }
+}

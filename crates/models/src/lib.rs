@@ -1,0 +1,1 @@
+//! Vision that runs on this computer.

@@ -1,0 +1,4 @@
+fn main() {
+    // `sqlx::migrate!` embeds this folder, and cannot tell cargo so itself.
+    println!("cargo:rerun-if-changed=../../migrations");
+}

@@ -1,0 +1,125 @@
+//! Files stored under the SHA-256 of their content.
+
+use std::fs::File;
+use std::io::{self, BufReader, Read, Write};
+use std::path::{Path, PathBuf};
+
+use sha2::{Digest, Sha256};
+use tempfile::NamedTempFile;
+
+use crate::files;
+
+crate::text_id! {
+    /// A SHA-256 in lower-case hex.
+    BlobHash
+}
+
+const READ_BUFFER: usize = 1 << 18;
+
+impl BlobHash {
+    pub fn of(bytes: &[u8]) -> Self {
+        Self(hex::encode(Sha256::digest(bytes)))
+    }
+
+    pub fn of_file(path: &Path) -> io::Result<Self> {
+        let mut hashing = Hashing { digest: Sha256::new(), sink: io::sink() };
+        io::copy(&mut BufReader::with_capacity(READ_BUFFER, File::open(path)?), &mut hashing)?;
+        Ok(hashing.hash())
+    }
+}
+
+struct Hashing<W> {
+    digest: Sha256,
+    sink: W,
+}
+
+impl<W> Hashing<W> {
+    fn hash(&self) -> BlobHash {
+        BlobHash(hex::encode(self.digest.clone().finalize()))
+    }
+}
+
+impl<W: Write> Write for Hashing<W> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        let written = self.sink.write(bytes)?;
+        self.digest.update(&bytes[..written]);
+        Ok(written)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.sink.flush()
+    }
+}
+
+#[derive(Clone)]
+pub struct Blobs {
+    root: PathBuf,
+    scratch: PathBuf,
+}
+
+impl Blobs {
+    pub(crate) fn new(root: PathBuf, scratch: PathBuf) -> Self {
+        Self { root, scratch }
+    }
+
+    pub fn path(&self, hash: &BlobHash) -> PathBuf {
+        self.root.join(hash.0.get(..2).unwrap_or_default()).join(&hash.0)
+    }
+
+    pub fn writer(&self) -> io::Result<BlobWriter> {
+        let draft = Hashing { digest: Sha256::new(), sink: NamedTempFile::new_in(&self.scratch)? };
+        Ok(BlobWriter { blobs: self.clone(), draft })
+    }
+
+    pub fn put(&self, content: impl Read) -> io::Result<BlobHash> {
+        let mut writer = self.writer()?;
+        io::copy(&mut BufReader::with_capacity(READ_BUFFER, content), &mut writer)?;
+        writer.keep()
+    }
+
+    /// Whether the blob is there and still has the content that names it.
+    pub fn is_intact(&self, hash: &BlobHash) -> bool {
+        BlobHash::of_file(&self.path(hash)).is_ok_and(|found| found == *hash)
+    }
+
+    pub fn erase(&self, hash: &BlobHash) -> io::Result<()> {
+        match std::fs::remove_file(self.path(hash)) {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(()),
+            other => other,
+        }
+    }
+}
+
+/// A blob being streamed in. Dropping it leaves nothing behind.
+pub struct BlobWriter {
+    blobs: Blobs,
+    draft: Hashing<NamedTempFile>,
+}
+
+impl BlobWriter {
+    /// Where the bytes so far can be inspected before deciding to keep them.
+    pub fn path(&self) -> &Path {
+        self.draft.sink.path()
+    }
+
+    pub fn hash(&self) -> BlobHash {
+        self.draft.hash()
+    }
+
+    /// Replaces any blob of the same name, which mends one that was damaged on disk.
+    pub fn keep(self) -> io::Result<BlobHash> {
+        let hash = self.hash();
+        files::put_in_place(self.draft.sink, &self.blobs.path(&hash))?;
+        Ok(hash)
+    }
+}
+
+impl Write for BlobWriter {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.draft.write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.draft.flush()
+    }
+}

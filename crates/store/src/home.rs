@@ -1,0 +1,62 @@
+//! The folder that holds one studio, and the names of its parts.
+
+use std::fs::DirBuilder;
+use std::os::unix::fs::DirBuilderExt;
+use std::path::{Path, PathBuf};
+
+use anyhow::Context;
+
+#[derive(Clone, Debug)]
+pub struct Home(PathBuf);
+
+impl Home {
+    pub fn at(folder: &Path) -> anyhow::Result<Self> {
+        Ok(Self(std::path::absolute(folder).context("the home must name a folder")?))
+    }
+
+    /// A new home is closed to the computer's other users: it holds the family's photos.
+    pub fn create(&self) -> anyhow::Result<()> {
+        DirBuilder::new()
+            .recursive(true)
+            .mode(0o700)
+            .create(self.scratch())
+            .with_context(|| format!("cannot create the home {}", self.0.display()))
+    }
+
+    pub fn root(&self) -> &Path {
+        &self.0
+    }
+
+    pub fn settings(&self) -> PathBuf {
+        self.0.join("kinreel.toml")
+    }
+
+    pub fn secrets(&self) -> PathBuf {
+        self.0.join("secrets.toml")
+    }
+
+    pub fn database(&self) -> PathBuf {
+        self.0.join("kinreel.db")
+    }
+
+    pub fn blobs(&self) -> PathBuf {
+        self.0.join("blobs")
+    }
+
+    pub fn exports(&self) -> PathBuf {
+        self.0.join("exports")
+    }
+
+    /// Work that can be done again. Safe to delete.
+    pub fn cache(&self) -> PathBuf {
+        self.0.join("cache")
+    }
+
+    pub(crate) fn scratch(&self) -> PathBuf {
+        self.0.join("scratch")
+    }
+
+    pub fn lock(&self, name: &str) -> PathBuf {
+        self.0.join(format!("{name}.lock"))
+    }
+}

@@ -1,0 +1,1 @@
+//! The library of photos and clips, the cast, and what is known about them.

@@ -1,0 +1,1 @@
+//! Episodes: the roles that make them, their checks and the decisions about them.
