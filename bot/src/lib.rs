@@ -1,1 +1,40 @@
-//! A Slack bot that runs a family video studio.
+//! The `kinreel` program: two fronts, the command line and Slack, on the same pipeline.
+
+pub mod cli;
+mod secrets;
+mod settings;
+pub mod slack;
+
+use knowledge::Library;
+use pipeline::Studio;
+pub use secrets::Secrets;
+pub use settings::Settings;
+use store::{Clock, Home, Store};
+
+/// One home, opened. The settings are a snapshot.
+#[derive(Clone)]
+pub struct App {
+    pub settings: Settings,
+    pub studio: Studio,
+}
+
+impl App {
+    /// Time and chance are passed in, so that a test can run days in seconds, and repeat itself.
+    pub async fn open(home: Home, clock: Clock, seed: u64) -> anyhow::Result<Self> {
+        let settings = Settings::load(&home)?;
+        let (store, zone) = (Store::open(home, clock).await?, settings.zone()?);
+        let library = Library::new(&store, &settings.library, &settings.vision, zone.clone());
+        let for_pipeline =
+            pipeline::Settings { language: settings.language, zone, episodes: settings.episodes.clone() };
+        Ok(Self { studio: Studio::new(store, library, for_pipeline, seed), settings })
+    }
+}
+
+/// Must be called before any connection is made.
+#[expect(
+    deprecated,
+    reason = "slack-morphism brings ring, and a second TLS back end would only add to the build"
+)]
+pub fn choose_tls() {
+    rustls::crypto::ring::default_provider().install_default().ok();
+}

@@ -1,1 +1,69 @@
 //! The library of photos and clips, the cast, and what is known about them.
+//!
+//! Knowledge comes in three layers, and a higher one wins: what the model *observed*, what the family
+//! *told*, and what it answered when *asked*. This crate answers and records. It never starts work.
+
+mod add;
+pub mod cast;
+mod eyes;
+pub mod facts;
+pub mod import;
+pub mod items;
+mod observe;
+pub mod questions;
+pub mod search;
+mod settings;
+pub mod told;
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+pub use add::{Added, Arrival};
+pub use eyes::{Eyes, Eyesight};
+pub use items::{Item, ItemId};
+use jiff::tz::TimeZone;
+pub use models::{Activity, DOWNLOAD_BYTES as MODEL_BYTES, Embedding, MODEL, Place, Species, Topic};
+pub use observe::{Moment, Seen};
+pub use settings::{LibrarySettings, VisionSettings};
+use store::Store;
+
+/// Cheap to clone.
+#[derive(Clone)]
+pub struct Library {
+    store: Store,
+    settings: Arc<LibrarySettings>,
+    zone: TimeZone,
+    pub eyes: Arc<Eyes>,
+    index: Arc<search::IndexCache>,
+}
+
+impl Library {
+    pub fn new(store: &Store, settings: &LibrarySettings, vision: &VisionSettings, zone: TimeZone) -> Self {
+        Self {
+            store: store.clone(),
+            settings: Arc::new(settings.clone()),
+            zone,
+            eyes: Arc::new(Eyes::new(vision, &store.home)),
+            index: Arc::default(),
+        }
+    }
+
+    pub fn watched_folders(&self) -> &[PathBuf] {
+        &self.settings.watch
+    }
+
+    pub fn path_of(&self, item: &Item) -> PathBuf {
+        item.location.clone().unwrap_or_else(|| self.store.blobs.path(&item.hash))
+    }
+
+    /// False for an item indexed where it lies, once its drive is unplugged.
+    pub fn is_available(&self, item: &Item) -> bool {
+        self.path_of(item).is_file()
+    }
+
+    /// Gives back the memory of the models and the index, if they have not been used lately.
+    pub fn rest(&self) {
+        self.eyes.unload_if_idle();
+        self.index.unload_if_idle();
+    }
+}

@@ -36,7 +36,9 @@ impl CaptureTime {
     /// What the clock on the wall said. Video containers record only UTC, which is read in `zone`.
     pub fn local(self, zone: &TimeZone) -> DateTime {
         match self.offset {
-            Some(Offset::UTC) => Offset::UTC.to_timestamp(self.clock).map_or(self.clock, |at| zone.to_datetime(at)),
+            Some(Offset::UTC) => {
+                Offset::UTC.to_timestamp(self.clock).map_or(self.clock, |at| zone.to_datetime(at))
+            }
             _ => self.clock,
         }
     }
@@ -77,7 +79,11 @@ impl TryFrom<String> for CaptureTime {
 
 /// Reads as much as can be read: broken EXIF costs a photo its date, never its place in the library.
 pub(crate) fn read_exif(tiff: Vec<u8>) -> Option<Exif> {
-    exif::Reader::new().continue_on_error(true).read_raw(tiff).or_else(|error| error.distill_partial_result(drop)).ok()
+    exif::Reader::new()
+        .continue_on_error(true)
+        .read_raw(tiff)
+        .or_else(|error| error.distill_partial_result(drop))
+        .ok()
 }
 
 pub(crate) fn exif_time(exif: &Exif) -> Option<CaptureTime> {
@@ -86,7 +92,10 @@ pub(crate) fn exif_time(exif: &Exif) -> Option<CaptureTime> {
         _ => None,
     };
     // Plain `DateTime` is left out: it is when the file was last edited.
-    let pairs = [(Tag::DateTimeOriginal, Tag::OffsetTimeOriginal), (Tag::DateTimeDigitized, Tag::OffsetTimeDigitized)];
+    let pairs = [
+        (Tag::DateTimeOriginal, Tag::OffsetTimeOriginal),
+        (Tag::DateTimeDigitized, Tag::OffsetTimeDigitized),
+    ];
     pairs.into_iter().find_map(|(clock, offset)| {
         let clock = DateTime::strptime("%Y:%m:%d %H:%M:%S", text(clock)?).ok()?;
         let offset = text(offset).or(text(Tag::OffsetTime));
@@ -100,7 +109,8 @@ pub(crate) fn live_photo_id(exif: &Exif) -> Option<String> {
     let Value::Undefined(note, _) = &exif.get_field(Tag::MakerNote, In::PRIMARY)?.value else { return None };
     let (count, entries) = note.strip_prefix(b"Apple iOS\0")?.get(4..)?.split_first_chunk()?;
     let mut entries = entries.as_chunks::<12>().0.iter().take(u16::from_be_bytes(*count).into());
-    let offset = u32::from_be_bytes(*entries.find(|entry| entry.starts_with(&CONTENT_IDENTIFIER))?.last_chunk()?);
+    let offset =
+        u32::from_be_bytes(*entries.find(|entry| entry.starts_with(&CONTENT_IDENTIFIER))?.last_chunk()?);
     let id = std::ffi::CStr::from_bytes_until_nul(note.get(offset as usize..)?).ok()?;
     Some(id.to_str().ok()?.to_owned()).filter(|id| !id.is_empty())
 }

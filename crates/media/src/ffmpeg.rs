@@ -80,7 +80,8 @@ impl Tool {
     pub fn start(mut self, cancel: &Cancel) -> Result<Running> {
         cancel.check()?;
         tracing::trace!("{:?}", self.command);
-        let spawned = self.command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn();
+        let spawned =
+            self.command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn();
         let mut child = spawned.map_err(|error| match error.kind() {
             io::ErrorKind::NotFound => Error::MissingTool(self.name),
             _ => error.into(),
@@ -101,7 +102,14 @@ impl Tool {
         let watched = Arc::new(Mutex::new(Watched { child, last_heard: Instant::now() }));
         let (weak, cancel_watch) = (Arc::downgrade(&watched), cancel.clone());
         thread::spawn(move || watch(&weak, &cancel_watch));
-        Ok(Running { name: self.name, stdin: Some(stdin), stdout, complaints, cancel: cancel.clone(), guard: Guard(watched) })
+        Ok(Running {
+            name: self.name,
+            stdin: Some(stdin),
+            stdout,
+            complaints,
+            cancel: cancel.clone(),
+            guard: Guard(watched),
+        })
     }
 
     /// Runs to the end and returns standard output.
@@ -226,9 +234,13 @@ pub fn version() -> Result<&'static str> {
     Ok(VERSION.get_or_init(|| String::from_utf8_lossy(&printed).into_owned()))
 }
 
-/// The encoders that rendering needs and this ffmpeg lacks.
+/// The encoders that rendering needs and this ffmpeg lacks. It is an error if ffprobe is missing too.
 pub fn missing_encoders() -> Result<Vec<&'static str>> {
+    Tool::ffprobe().options("-version").output(&Cancel::default())?;
     let listed = Tool::ffmpeg().options("-encoders").output(&Cancel::default())?;
     let listed = String::from_utf8_lossy(&listed);
-    Ok(["libx264", "aac"].into_iter().filter(|name| !listed.split_whitespace().any(|word| word == *name)).collect())
+    Ok(["libx264", "aac"]
+        .into_iter()
+        .filter(|name| !listed.split_whitespace().any(|word| word == *name))
+        .collect())
 }

@@ -1,7 +1,9 @@
 //! A picture as the encoder takes it: planar 4:2:0, BT.709, video range.
 
 use image::{GrayImage, RgbImage};
-use yuv::{BufferStoreMut, YuvConversionMode, YuvPlanarImage, YuvPlanarImageMut, YuvRange, YuvStandardMatrix};
+use yuv::{
+    BufferStoreMut, YuvConversionMode, YuvPlanarImage, YuvPlanarImageMut, YuvRange, YuvStandardMatrix,
+};
 
 use crate::geometry::Rect;
 use crate::{Error, Result, Size};
@@ -27,7 +29,8 @@ impl Frame {
         let mut frame = Self::new(Size::new(width, height));
         let [y_plane, u_plane, v_plane] = frame.planes_mut().map(BufferStoreMut::Borrowed);
         let (y_stride, u_stride, v_stride) = (width, width / 2, width / 2);
-        let mut planes = YuvPlanarImageMut { y_plane, y_stride, u_plane, u_stride, v_plane, v_stride, width, height };
+        let mut planes =
+            YuvPlanarImageMut { y_plane, y_stride, u_plane, u_stride, v_plane, v_stride, width, height };
         let (range, matrix) = (YuvRange::Limited, YuvStandardMatrix::Bt709);
         yuv::rgb_to_yuv420(&mut planes, rgb, width * 3, range, matrix, YuvConversionMode::Balanced)
             .map_err(Error::compose)?;
@@ -37,7 +40,8 @@ impl Frame {
     pub fn to_rgb(&self) -> Result<RgbImage> {
         let (Size { width, height }, [y_plane, u_plane, v_plane]) = (self.size, self.planes());
         let (y_stride, u_stride, v_stride) = (width, width / 2, width / 2);
-        let planes = YuvPlanarImage { y_plane, y_stride, u_plane, u_stride, v_plane, v_stride, width, height };
+        let planes =
+            YuvPlanarImage { y_plane, y_stride, u_plane, u_stride, v_plane, v_stride, width, height };
         let mut rgb = RgbImage::new(width, height);
         yuv::yuv420_to_rgb(&planes, &mut rgb, width * 3, YuvRange::Limited, YuvStandardMatrix::Bt709)
             .map_err(Error::compose)?;

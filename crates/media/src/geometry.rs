@@ -33,6 +33,11 @@ impl Size {
         Self::new(side(self.width), side(self.height))
     }
 
+    /// Shrunk, if need be, until neither side is longer.
+    pub(crate) fn within(self, longest_side: u32) -> Self {
+        self.scaled(self.factor_to_fit(Self::new(longest_side, longest_side)).min(1.0))
+    }
+
     /// 4:2:0 pictures need even sides.
     pub(crate) fn even(self) -> Self {
         Self::new((self.width & !1).max(2), (self.height & !1).max(2))
@@ -79,7 +84,12 @@ impl Region {
 
     pub fn union(self, other: Self) -> Self {
         let (x, y) = (self.x.min(other.x), self.y.min(other.y));
-        Self { x, y, width: self.right().max(other.right()) - x, height: self.bottom().max(other.bottom()) - y }
+        Self {
+            x,
+            y,
+            width: self.right().max(other.right()) - x,
+            height: self.bottom().max(other.bottom()) - y,
+        }
     }
 
     /// The area that both cover.
@@ -157,6 +167,10 @@ impl Rect {
             width: self.size.width.into(),
             height: self.size.height.into(),
         };
-        pixels.seen_through(Region { width: picture.width.into(), height: picture.height.into(), ..Region::WHOLE })
+        pixels.seen_through(Region {
+            width: picture.width.into(),
+            height: picture.height.into(),
+            ..Region::WHOLE
+        })
     }
 }

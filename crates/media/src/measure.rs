@@ -14,19 +14,38 @@ pub struct Measures {
     pub highlight: f32,
     /// Differs in few bits between copies and between the frames of a burst.
     pub likeness: u64,
+    /// The average, which tells apart pictures of one pattern.
+    pub colour: [u8; 3],
     /// The picture less any black bars around it.
     pub content: Region,
 }
 
 impl Measures {
+    /// The longest side that pictures are measured at, in pixels.
+    pub const SIDE: u32 = 480;
+
     pub fn of(picture: &RgbImage) -> Self {
         let grey = imageops::grayscale(picture);
-        Self { sharpness: sharpness(&grey), highlight: highlight(&grey), likeness: likeness(&grey), content: content(&grey) }
+        Self {
+            sharpness: sharpness(&grey),
+            highlight: highlight(&grey),
+            likeness: likeness(&grey),
+            colour: imageops::thumbnail(picture, 1, 1).get_pixel(0, 0).0,
+            content: content(&grey),
+        }
+    }
+
+    /// From 0 to 1. Below about a half, a picture is too dark or too blurred to enjoy.
+    pub fn quality(&self) -> f64 {
+        let (sharpness, light) = (f64::from(self.sharpness), f64::from(self.highlight));
+        (0.25 + 0.75 * sharpness / (sharpness + 8.0)) * (light / 0.3).min(1.0)
     }
 
     /// From 0 for the same picture to about 32 for unrelated ones.
     pub fn distance(&self, other: &Self) -> u32 {
-        (self.likeness ^ other.likeness).count_ones()
+        let tint =
+            self.colour.iter().zip(other.colour).map(|(own, theirs)| own.abs_diff(theirs)).max().unwrap_or(0);
+        (self.likeness ^ other.likeness).count_ones() + u32::from(tint / 6)
     }
 }
 
@@ -69,7 +88,9 @@ fn content(grey: &GrayImage) -> Region {
     let bar = |length: u32, is_lit: &dyn Fn(u32) -> bool| {
         let (near, far) = ((0..length).position(is_lit), (0..length).rev().position(is_lit));
         match (near.unwrap_or(0), far.unwrap_or(0)) {
-            (near, far) if near > 1 && near.abs_diff(far) <= 2 => (near.max(far) + 2) as f64 / f64::from(length),
+            (near, far) if near > 1 && near.abs_diff(far) <= 2 => {
+                (near.max(far) + 2) as f64 / f64::from(length)
+            }
             _ => 0.0,
         }
         .min(0.4)

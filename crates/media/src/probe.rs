@@ -8,6 +8,7 @@ use image::{ImageFormat, RgbImage};
 use infer::MatcherType;
 use serde::{Deserialize, Serialize};
 
+use crate::measure::Measures;
 use crate::photo::Format;
 use crate::{Cancel, CaptureTime, Clip, Error, Photo, Refusal, Result, Size};
 
@@ -35,6 +36,7 @@ pub struct Facts {
     pub size: Size,
     /// Of a clip or an animation.
     pub seconds: Option<f64>,
+    pub has_sound: bool,
     pub taken_at: Option<CaptureTime>,
     /// Shared by the two halves of a Live Photo.
     pub live_photo_id: Option<String>,
@@ -56,22 +58,25 @@ impl Source {
         File::open(path)?.take(16 << 10).read_to_end(&mut head)?;
         let bytes = path.metadata()?.len();
         match sniff(&head)? {
-            Content::Photo(format) if bytes <= limits::PHOTO_BYTES => Photo::probe(path, format).map(Self::Photo),
-            Content::Other { if_unreadable } if bytes <= limits::CLIP_BYTES => {
-                Clip::probe(path, &head).map(Self::Clip).map_err(|error| error.blaming_the_file(if_unreadable))
+            Content::Photo(format) if bytes <= limits::PHOTO_BYTES => {
+                Photo::probe(path, format).map(Self::Photo)
             }
+            Content::Other { if_unreadable } if bytes <= limits::CLIP_BYTES => Clip::probe(path, &head)
+                .map(Self::Clip)
+                .map_err(|error| error.blaming_the_file(if_unreadable)),
             _ => Err(Refusal::TooLarge.into()),
         }
     }
 
-    /// Probes, and also makes sure that the file is whole and can be decoded.
-    pub fn verify(path: &Path) -> Result<Self> {
-        let source = Self::probe(path)?;
+    /// Probes, makes sure that the file is whole and can be decoded, and measures a picture from it.
+    pub fn verify(path: &Path) -> Result<(Self, Measures)> {
+        let (source, mut middle) = (Self::probe(path)?, 0.0);
         if let Self::Clip(clip) = &source {
             clip.read_through(path)?;
+            middle = clip.seconds() / 2.0;
         }
-        source.picture(path, 0.0, 64, &Cancel::default()).map_err(|error| error.blaming_the_file(Refusal::Damaged))?;
-        Ok(source)
+        let picture = source.picture(path, middle, Measures::SIDE, &Cancel::default());
+        Ok((source, Measures::of(&picture.map_err(|error| error.blaming_the_file(Refusal::Damaged))?)))
     }
 
     pub fn facts(&self) -> &Facts {
@@ -83,8 +88,7 @@ impl Source {
 
     /// The photo, or the clip's frame at a moment: upright, in sRGB, and no longer than `longest_side`.
     pub fn picture(&self, path: &Path, at: f64, longest_side: u32, cancel: &Cancel) -> Result<RgbImage> {
-        let size = self.facts().size;
-        let size = size.scaled(size.factor_to_fit(Size::new(longest_side, longest_side)).min(1.0));
+        let size = self.facts().size.within(longest_side);
         match self {
             Self::Photo(photo) => photo.decode(path, size),
             Self::Clip(clip) => clip.frame_at(path, at, size, cancel),
@@ -95,11 +99,14 @@ impl Source {
 enum Content {
     Photo(Format),
     /// For ffprobe to judge.
-    Other { if_unreadable: Refusal },
+    Other {
+        if_unreadable: Refusal,
+    },
 }
 
 fn sniff(head: &[u8]) -> Result<Content, Error> {
-    let begins = |marks: &[&str]| marks.iter().any(|mark| head.trim_ascii_start().starts_with(mark.as_bytes()));
+    let begins =
+        |marks: &[&str]| marks.iter().any(|mark| head.trim_ascii_start().starts_with(mark.as_bytes()));
     if head.is_empty() {
         return Err(Refusal::Empty.into());
     }
@@ -111,12 +118,18 @@ fn sniff(head: &[u8]) -> Result<Content, Error> {
     }
     match image::guess_format(head) {
         Ok(ImageFormat::Jpeg) => return Ok(Content::Photo(Format::Jpeg)),
-        Ok(ImageFormat::Png | ImageFormat::WebP | ImageFormat::Gif) => return Ok(Content::Photo(Format::Web)),
+        Ok(ImageFormat::Png | ImageFormat::WebP | ImageFormat::Gif) => {
+            return Ok(Content::Photo(Format::Web));
+        }
         _ => {}
     }
-    let Some(known) = infer::get(head) else { return Ok(Content::Other { if_unreadable: Refusal::NotMedia }) };
+    let Some(known) = infer::get(head) else {
+        return Ok(Content::Other { if_unreadable: Refusal::NotMedia });
+    };
     Err(Error::Refused(match known.matcher_type() {
-        MatcherType::Video | MatcherType::Audio => return Ok(Content::Other { if_unreadable: Refusal::Damaged }),
+        MatcherType::Video | MatcherType::Audio => {
+            return Ok(Content::Other { if_unreadable: Refusal::Damaged });
+        }
         MatcherType::Image => Refusal::Unsupported(known.extension().to_uppercase()),
         MatcherType::Doc | MatcherType::Book => Refusal::Document,
         _ if known.extension() == "pdf" => Refusal::Document,

@@ -3,7 +3,8 @@
 use crate::timeline::{FPS, Timeline};
 
 pub fn srt(timeline: &Timeline) -> String {
-    let mut cues: Vec<Vec<&Option<String>>> = timeline.cuts.iter().map(|cut| vec![&cut.caption, &cut.translation]).collect();
+    let mut cues: Vec<Vec<&Option<String>>> =
+        timeline.cuts.iter().map(|cut| vec![&cut.caption, &cut.translation]).collect();
     if let Some(first) = cues.first_mut() {
         first.insert(0, &timeline.title);
     }
@@ -11,7 +12,12 @@ pub fn srt(timeline: &Timeline) -> String {
     cues.push(vec![&closing]);
     let spoken = cues.iter().zip(timeline.spans()).filter_map(|(parts, span)| {
         // A blank line would end the cue.
-        let lines = parts.iter().copied().flatten().flat_map(|part| part.lines()).filter(|line| !line.trim().is_empty());
+        let lines = parts
+            .iter()
+            .copied()
+            .flatten()
+            .flat_map(|part| part.lines())
+            .filter(|line| !line.trim().is_empty());
         let text = lines.collect::<Vec<_>>().join("\n");
         (!text.is_empty()).then_some((span, text))
     });

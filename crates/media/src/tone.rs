@@ -81,7 +81,9 @@ impl Primaries {
         match self {
             Self::Bt709 => [[1.0, 0.0, 0.0], [0.0, 1.0, 0.0], [0.0, 0.0, 1.0]],
             Self::DisplayP3 => [[1.2249, -0.2249, 0.0], [-0.0421, 1.0421, 0.0], [-0.0196, -0.0786, 1.0982]],
-            Self::Bt2020 => [[1.6605, -0.5876, -0.0729], [-0.1246, 1.1329, -0.0083], [-0.0182, -0.1006, 1.1188]],
+            Self::Bt2020 => {
+                [[1.6605, -0.5876, -0.0729], [-0.1246, 1.1329, -0.0083], [-0.0182, -0.1006, 1.1188]]
+            }
         }
     }
 }
@@ -169,7 +171,8 @@ impl Table {
                 let sum = upper[0].wrapping_add(upper[1]).wrapping_add(lower[0]).wrapping_add(lower[1]);
                 let (shift, chroma) = self.block(sum / 4, u, v);
                 [*out_u, *out_v] = chroma;
-                let luma = |y: u16| ((self.grey[usize::from(y & 1023)] + shift) >> FRACTION).clamp(16, 235) as u8;
+                let luma =
+                    |y: u16| ((self.grey[usize::from(y & 1023)] + shift) >> FRACTION).clamp(16, 235) as u8;
                 (*out_upper, *out_lower) = (upper.map(luma), lower.map(luma));
             }
         }
@@ -178,7 +181,8 @@ impl Table {
     #[inline]
     fn block(&self, y: u16, u: u16, v: u16) -> (i16, [u8; 2]) {
         let plane = &self.blocks[usize::from(y & 1023) * LUMA_STEPS / 1024];
-        let [(u, along_u), (v, along_v)] = [u, v].map(|code| (usize::from(code >> 5 & 31), u64::from(code & 31)));
+        let [(u, along_u), (v, along_v)] =
+            [u, v].map(|code| (usize::from(code >> 5 & 31), u64::from(code & 31)));
         let row = |row: &[u64; CHROMA_STEPS]| row[v] * (32 - along_v) + row[v + 1] * along_v;
         let packed = row(&plane[u]) * (32 - along_u) + row(&plane[u + 1]) * along_u;
         let half = 1 << (FRACTION - 1);

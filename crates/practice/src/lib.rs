@@ -1,1 +1,154 @@
-//! A loopback Slack with a web page, for the demo and the tests.
+//! The practice room: a Slack on loopback, with a web page, for the demo and the tests.
+//!
+//! It speaks Socket Mode and the Web API to the real bot, refuses what Slack refuses, and can
+//! misbehave as Slack does. It shares no types with the bot, so neither can hide the other's mistakes.
+
+mod api;
+mod block_kit;
+mod faults;
+mod page;
+pub mod pets;
+mod socket;
+mod visitor;
+mod workspace;
+
+use std::net::{Ipv4Addr, SocketAddr};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
+
+pub use faults::{Download, Faults};
+use rand::distr::{Alphanumeric, SampleString};
+use tokio::net::TcpListener;
+use tokio::sync::watch;
+pub use visitor::{Upload, Visitor};
+pub use workspace::{Form, Message, SharedFile};
+
+use self::workspace::Workspace;
+
+pub const CHANNEL: &str = "C0FAMILY";
+/// A channel that the bot is in, but is not set up for.
+pub const OTHER_CHANNEL: &str = "C0OTHER";
+pub const BOT: &str = "U0KINREEL";
+/// The member whom the page speaks for.
+pub const YOU: &str = "U0YOU";
+pub const RELATIVE: &str = "U0RELATIVE";
+pub const GUEST: &str = "U0GUEST";
+/// From another organisation, through Slack Connect.
+pub const EXTERNAL: &str = "U0EXTERNAL";
+
+/// A handle on a running room. Clones share it.
+#[derive(Clone)]
+pub struct Room(Arc<Shared>);
+
+struct Shared {
+    address: SocketAddr,
+    /// Part of every token and of the page's address, so that nothing else on this computer can use them.
+    secret: String,
+    folder: tempfile::TempDir,
+    workspace: Mutex<Workspace>,
+    changes: watch::Sender<()>,
+}
+
+impl Room {
+    pub async fn start() -> std::io::Result<Self> {
+        let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).await?;
+        let room = Self(Arc::new(Shared {
+            address: listener.local_addr()?,
+            secret: Alphanumeric.sample_string(&mut rand::rng(), 24),
+            folder: tempfile::Builder::new().prefix("kinreel-room-").tempdir()?,
+            workspace: Mutex::default(),
+            changes: watch::Sender::default(),
+        }));
+        let routes =
+            api::routes().merge(socket::routes()).merge(page::routes(&room)).with_state(room.clone());
+        let listener = axum::serve::ListenerExt::tap_io(listener, |stream| drop(stream.set_nodelay(true)));
+        tokio::spawn(axum::serve(listener, routes).into_future());
+        Ok(room)
+    }
+
+    pub fn api_url(&self) -> String {
+        self.url("api")
+    }
+
+    pub fn page_url(&self) -> String {
+        self.url(&format!("room/{}/", self.0.secret))
+    }
+
+    pub fn bot_token(&self) -> String {
+        format!("xoxb-{}", self.0.secret)
+    }
+
+    pub fn app_token(&self) -> String {
+        format!("xapp-{}", self.0.secret)
+    }
+
+    /// Someone in the family's channel.
+    pub fn visitor(&self, user: &'static str) -> Visitor {
+        Visitor { room: self.clone(), user, channel: CHANNEL }
+    }
+
+    /// Every message in every channel, oldest first, with thread replies and private answers.
+    pub fn messages(&self) -> Vec<Message> {
+        self.look().messages.clone()
+    }
+
+    /// Waits until `find` finds something among the messages.
+    pub async fn until<T>(&self, find: impl Fn(&[Message]) -> Option<T>) -> T {
+        self.until_workspace(|workspace| find(&workspace.messages)).await
+    }
+
+    pub async fn until_connected(&self) {
+        self.until_workspace(|workspace| {
+            workspace.sockets.iter().any(|socket| !socket.is_deaf()).then_some(())
+        })
+        .await;
+    }
+
+    pub fn set_faults(&self, set: impl FnOnce(&mut Faults)) {
+        self.change(|workspace| set(&mut workspace.faults));
+    }
+
+    /// Waits until the faults satisfy `done`, as when a planted one has been used up.
+    pub async fn until_faults(&self, done: impl Fn(&Faults) -> bool) {
+        self.until_workspace(|workspace| done(&workspace.faults).then_some(())).await;
+    }
+
+    /// The calls that broke Slack's rules, as `method: error`.
+    pub fn violations(&self) -> Vec<String> {
+        self.look().violations.clone()
+    }
+
+    /// The mentions in the bot's messages that would have notified somebody.
+    pub fn pings(&self) -> Vec<String> {
+        self.look().pings.clone()
+    }
+
+    /// How long each acknowledged envelope waited.
+    pub fn ack_times(&self) -> Vec<Duration> {
+        self.look().ack_times.clone()
+    }
+
+    fn url(&self, path: &str) -> String {
+        format!("http://{}/{path}", self.0.address)
+    }
+
+    fn look(&self) -> MutexGuard<'_, Workspace> {
+        self.0.workspace.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn change<T>(&self, change: impl FnOnce(&mut Workspace) -> T) -> T {
+        let result = change(&mut self.look());
+        self.0.changes.send_replace(());
+        result
+    }
+
+    async fn until_workspace<T>(&self, find: impl Fn(&Workspace) -> Option<T>) -> T {
+        let mut changes = self.0.changes.subscribe();
+        loop {
+            if let Some(found) = find(&self.look()) {
+                return found;
+            }
+            changes.changed().await.ok();
+        }
+    }
+}

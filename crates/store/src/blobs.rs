@@ -55,15 +55,21 @@ impl<W: Write> Write for Hashing<W> {
 pub struct Blobs {
     root: PathBuf,
     scratch: PathBuf,
+    extension: &'static str,
 }
 
 impl Blobs {
     pub(crate) fn new(root: PathBuf, scratch: PathBuf) -> Self {
-        Self { root, scratch }
+        Self { root, scratch, extension: "" }
+    }
+
+    /// The same store for one kind of file, named so that other programs will open it.
+    pub fn with_extension(&self, extension: &'static str) -> Self {
+        Self { extension, ..self.clone() }
     }
 
     pub fn path(&self, hash: &BlobHash) -> PathBuf {
-        self.root.join(hash.0.get(..2).unwrap_or_default()).join(&hash.0)
+        self.root.join(hash.0.get(..2).unwrap_or_default()).join(&hash.0).with_extension(self.extension)
     }
 
     pub fn writer(&self) -> io::Result<BlobWriter> {

@@ -47,6 +47,16 @@ impl Home {
         self.0.join("exports")
     }
 
+    /// Tracks that the family has added.
+    pub fn music(&self) -> PathBuf {
+        self.0.join("music")
+    }
+
+    /// Where an export goes when its yes is taken back.
+    pub fn taken_back(&self) -> PathBuf {
+        self.0.join("taken-back")
+    }
+
     /// Work that can be done again. Safe to delete.
     pub fn cache(&self) -> PathBuf {
         self.0.join("cache")

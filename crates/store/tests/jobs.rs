@@ -75,7 +75,8 @@ async fn a_lane_keeps_its_order_drops_repeats_and_outlives_a_poisonous_job() {
 async fn a_claimed_job_is_recovered_only_once_its_process_is_gone() {
     let (folder, started) = (TempDir::new().unwrap(), Arc::new(Notify::new()));
     let first = open(&folder, &["wash"]).await;
-    let hung = tokio::spawn(Worker::new(&first, Log { hangs: Some(started.clone()), ..Log::default() }).serve());
+    let hung =
+        tokio::spawn(Worker::new(&first, Log { hangs: Some(started.clone()), ..Log::default() }).serve());
     started.notified().await;
 
     let (second, log) = (open(&folder, &[]).await, Log::default());

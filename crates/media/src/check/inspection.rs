@@ -44,7 +44,7 @@ impl Stretch {
 
 /// A few tiny frames that tell whether two videos show the same thing.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Fingerprint(pub Vec<u8>);
+pub struct Fingerprint(#[serde(with = "hex")] pub Vec<u8>);
 
 impl Fingerprint {
     const SAMPLES: u32 = 8;
@@ -55,7 +55,8 @@ impl Fingerprint {
     }
 
     fn add(&mut self, glance: &[u8]) {
-        let glance = image::GrayImage::from_raw(GLANCE.width, GLANCE.height, glance.to_vec()).unwrap_or_default();
+        let glance =
+            image::GrayImage::from_raw(GLANCE.width, GLANCE.height, glance.to_vec()).unwrap_or_default();
         self.0.extend(image::imageops::thumbnail(&glance, GLANCE.width / 4, GLANCE.height / 4).into_raw());
     }
 }
@@ -90,10 +91,16 @@ impl Inspection {
             peak_decibels: 0.0,
         };
         match inspection.decode(video, scratch, cancel) {
-            Err(Error::Tool { complaint, .. }) => inspection.complaint = format!("ffmpeg cannot read it: {complaint}"),
+            Err(Error::Tool { complaint, .. }) => {
+                inspection.complaint = format!("ffmpeg cannot read it: {complaint}")
+            }
             other => other?,
         }
         Ok(inspection)
+    }
+
+    pub fn frames(&self) -> u32 {
+        self.frames
     }
 
     pub fn seconds(&self) -> f64 {
@@ -108,12 +115,17 @@ impl Inspection {
         };
         let sound = tempfile::NamedTempFile::new_in(scratch)?;
         let filters = format!("fps=30,scale={}:{}:flags=area,format=gray", GLANCE.width, GLANCE.height);
-        let mut tool = Tool::ffmpeg().input(video).options(&format!("-map 0:{} -vf {filters} -f rawvideo -", picture.index));
+        let mut tool = Tool::ffmpeg()
+            .input(video)
+            .options(&format!("-map 0:{} -vf {filters} -f rawvideo -", picture.index));
         if let Some(track) = self.report.sound() {
             tool = tool.options(&format!("-map 0:{} {}", track.index, pcm::RAW)).file(sound.path());
         }
         let expected = (picture.seconds().or(self.report.seconds()).unwrap_or(0.0) * 30.0) as u32;
-        let sampled = |frame| (0..Fingerprint::SAMPLES).any(|index| frame == expected * (2 * index + 1) / (2 * Fingerprint::SAMPLES));
+        let sampled = |frame| {
+            (0..Fingerprint::SAMPLES)
+                .any(|index| frame == expected * (2 * index + 1) / (2 * Fingerprint::SAMPLES))
+        };
 
         let mut decoder = tool.start(cancel)?;
         let mut glance = vec![0; GLANCE.pixels() as usize];

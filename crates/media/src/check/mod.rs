@@ -51,7 +51,8 @@ impl Inspection {
     /// `expected_frames` is the timeline's length, when there is one. `copy_of` names what the
     /// caller found this video to be a copy of.
     pub fn verdicts(&self, expected_frames: Option<u32>, copy_of: Option<&str>) -> Vec<Verdict> {
-        let original = copy_of.map_or(Ok("not a copy".into()), |other| Err(format!("it is a copy of {other}")));
+        let original =
+            copy_of.map_or(Ok("not a copy".into()), |other| Err(format!("it is a copy of {other}")));
         let mut verdicts = vec![
             Verdict::new(Check::Decodes, self.decodes()),
             Verdict::new(Check::Size, self.size()),
@@ -63,7 +64,8 @@ impl Inspection {
         ];
         if self.frames == 0 {
             for verdict in &mut verdicts[1..] {
-                *verdict = Verdict::new(verdict.check, Err("cannot be checked, since nothing decodes".into()));
+                *verdict =
+                    Verdict::new(verdict.check, Err("cannot be checked, since nothing decodes".into()));
             }
         }
         verdicts
@@ -82,11 +84,17 @@ impl Inspection {
 
     fn size(&self) -> Result<String, String> {
         let track = self.report.picture().ok_or("it has no picture")?;
-        let (size, rate) = (if track.is_sideways() { track.size().turned() } else { track.size() }, track.frame_rate().unwrap_or(0.0));
+        let (size, rate) = (
+            if track.is_sideways() { track.size().turned() } else { track.size() },
+            track.frame_rate().unwrap_or(0.0),
+        );
         let sound = self.report.sound().map_or("aac", |track| &track.codec_name);
         let found = format!("{}×{} {} at {rate:.0} fps", size.width, size.height, track.codec_name);
         if size != CANVAS || track.codec_name != "h264" || (rate - f64::from(FPS)).abs() > 0.1 {
-            return Err(format!("it is {found}, and must be {}×{} h264 at {FPS} fps", CANVAS.width, CANVAS.height));
+            return Err(format!(
+                "it is {found}, and must be {}×{} h264 at {FPS} fps",
+                CANVAS.width, CANVAS.height
+            ));
         }
         if sound == "aac" { Ok(found) } else { Err(format!("its sound is {sound}, and must be aac")) }
     }
@@ -94,19 +102,30 @@ impl Inspection {
     fn length(&self, expected_frames: Option<u32>) -> Result<String, String> {
         let seconds = self.seconds();
         match expected_frames {
-            Some(expected) if expected != self.frames => Err(format!("it has {} frames, and its timeline {expected}", self.frames)),
+            Some(expected) if expected != self.frames => {
+                Err(format!("it has {} frames, and its timeline {expected}", self.frames))
+            }
             _ if SECONDS.contains(&seconds) => Ok(format!("{seconds:.1} s")),
-            _ => Err(format!("it lasts {seconds:.1} s, and must last from {} to {} s", SECONDS.start(), SECONDS.end())),
+            _ => Err(format!(
+                "it lasts {seconds:.1} s, and must last from {} to {} s",
+                SECONDS.start(),
+                SECONDS.end()
+            )),
         }
     }
 
     fn audible(&self) -> Result<String, String> {
-        let lufs = self.lufs.ok_or(if self.sound_frames == 0 { "it has no sound track" } else { "it is silent" })?;
+        let lufs =
+            self.lufs.ok_or(if self.sound_frames == 0 { "it has no sound track" } else { "it is silent" })?;
         if lufs < QUIETEST_LUFS {
             return Err(format!("at {lufs:.1} LUFS it is too quiet to hear"));
         }
         if self.silent.seconds() > LONGEST_SILENCE {
-            return Err(format!("it is silent for {:.1} s from {:.1} s", self.silent.seconds(), self.silent.start()));
+            return Err(format!(
+                "it is silent for {:.1} s from {:.1} s",
+                self.silent.seconds(),
+                self.silent.start()
+            ));
         }
         if seconds_of(self.frames.saturating_sub(self.sound_frames)) > 0.5 {
             return Err(format!("the sound stops after {:.1} s", seconds_of(self.sound_frames)));
@@ -119,6 +138,7 @@ fn no_long(check: Check, what: &str, stretch: Stretch, longest: f64) -> Verdict 
     if stretch.seconds() <= longest {
         return Verdict::new(check, Ok(format!("never {what} for more than {longest} s")));
     }
-    let reason = format!("the picture is {what} for {:.1} s from {:.1} s", stretch.seconds(), stretch.start());
+    let reason =
+        format!("the picture is {what} for {:.1} s from {:.1} s", stretch.seconds(), stretch.start());
     Verdict { at: Some(stretch.start() + stretch.seconds() / 2.0), ..Verdict::new(check, Err(reason)) }
 }

@@ -74,13 +74,18 @@ fn filters(clip: &Clip, playback: &Playback, skip: f64) -> String {
     let deinterlace = if clip.interlaced { "yadif," } else { "" };
     // Time is stretched so that a second holds 30 wanted frames, and each is the last that had
     // begun by a quarter of a real frame after its moment, which steps over rounded timestamps.
-    let retime = format!("settb=AVTB,setpts=(PTS-{:.6}/TB)*{:.9},fps=30:start_time=0:round=up", skip + 0.004, rate / 30.0);
+    let retime = format!(
+        "settb=AVTB,setpts=(PTS-{:.6}/TB)*{:.9},fps=30:start_time=0:round=up",
+        skip + 0.004,
+        rate / 30.0
+    );
     let matrix = match clip.matrix {
         Matrix::Bt601 => "bt601",
         Matrix::Bt709 => "bt709",
         Matrix::Bt2020 => "bt2020",
     };
-    let (out_matrix, format) = if clip.colour.is_ordinary() { ("bt709", "yuv420p") } else { ("bt2020", "yuv420p10le") };
+    let (out_matrix, format) =
+        if clip.colour.is_ordinary() { ("bt709", "yuv420p") } else { ("bt2020", "yuv420p10le") };
     format!(
         "{deinterlace}{retime},crop=min(iw\\,{}):min(ih\\,{}):{}:{},\
          scale={}:{}:flags=bicubic:in_color_matrix={matrix}:out_color_matrix={out_matrix}:out_range=tv,format={format}",

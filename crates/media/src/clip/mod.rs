@@ -3,6 +3,7 @@
 mod frames;
 pub(crate) mod report;
 
+use std::ops::Range;
 use std::path::Path;
 
 pub(crate) use frames::{Frames, Playback};
@@ -62,6 +63,7 @@ impl Clip {
                 kind: Kind::Clip,
                 size: upright(Size::new(square_width, track.height)),
                 seconds: Some(seconds),
+                has_sound: report.sound().is_some(),
                 taken_at: report.taken_at().or_else(|| capture::camcorder_time(head)),
                 live_photo_id: report.tag("com.apple.quicktime.content.identifier").map(str::to_owned),
             },
@@ -95,23 +97,36 @@ impl Clip {
         Frames::open(self, path, &self.whole(at, 30.0, 1, size), cancel)?.advance()?.to_rgb()
     }
 
-    /// `count` frames evenly spread along the clip, each with its time, no longer than `longest_side`.
-    pub fn sample(&self, path: &Path, count: u32, longest_side: u32, cancel: &Cancel) -> Result<Vec<(f64, RgbImage)>> {
+    /// `count` frames evenly spread over a stretch, each with its time, no longer than `longest_side`.
+    pub fn sample(
+        &self,
+        path: &Path,
+        stretch: Range<f64>,
+        count: u32,
+        longest_side: u32,
+        cancel: &Cancel,
+    ) -> Result<Vec<(f64, RgbImage)>> {
         /// Beyond this gap, seeking is quicker than decoding what lies between.
         const SEEK_GAP: f64 = 2.0;
-        let size = self.facts.size;
-        let size = size.scaled(size.factor_to_fit(Size::new(longest_side, longest_side)).min(1.0));
-        let gap = self.picture_seconds / f64::from(count);
-        let times = (0..count).map(|index| (f64::from(index) + 0.5) * gap);
+        let size = self.facts.size.within(longest_side);
+        let gap = (stretch.end - stretch.start) / f64::from(count);
+        let times = (0..count).map(|index| stretch.start + (f64::from(index) + 0.5) * gap);
         if gap > SEEK_GAP || count == 1 {
             return times.map(|at| Ok((at, self.frame_at(path, at, size, cancel)?))).collect();
         }
-        let mut frames = Frames::open(self, path, &self.whole(gap / 2.0, 1.0 / gap, count, size), cancel)?;
+        let mut frames =
+            Frames::open(self, path, &self.whole(stretch.start + gap / 2.0, 1.0 / gap, count, size), cancel)?;
         times.map(|at| Ok((at, frames.advance()?.to_rgb()?))).collect()
     }
 
     fn whole(&self, start: f64, rate: f64, count: u32, size: Size) -> Playback {
-        Playback { start, rate, count, crop: Rect::covering(Region::WHOLE, self.stored_size), size: size.even() }
+        Playback {
+            start,
+            rate,
+            count,
+            crop: Rect::covering(Region::WHOLE, self.stored_size),
+            size: size.even(),
+        }
     }
 }
 

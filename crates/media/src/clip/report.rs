@@ -77,7 +77,9 @@ impl Report {
 
     /// Apple's tag survives editing and names the time zone, so it comes first.
     pub fn taken_at(&self) -> Option<CaptureTime> {
-        ["com.apple.quicktime.creationdate", "creation_time"].into_iter().find_map(|name| self.tag(name)?.parse().ok())
+        ["com.apple.quicktime.creationdate", "creation_time"]
+            .into_iter()
+            .find_map(|name| self.tag(name)?.parse().ok())
     }
 
     pub fn has_any_picture(&self) -> bool {
@@ -92,7 +94,8 @@ impl Report {
 
     /// Skips what cannot be decoded, such as an iPhone's spatial track.
     pub fn sound(&self) -> Option<&Track> {
-        let usable = self.streams.iter().filter(|track| track.codec_type == "audio" && has_decoder(&track.sample_fmt));
+        let usable =
+            self.streams.iter().filter(|track| track.codec_type == "audio" && has_decoder(&track.sample_fmt));
         usable.rev().max_by_key(|track| track.disposition.default)
     }
 

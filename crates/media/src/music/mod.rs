@@ -15,7 +15,11 @@ use crate::{Error, Result};
 static INSTRUMENTS: &[u8] = include_bytes!("../../../../assets/music/band.sf2");
 
 /// Plays a piece that ends after `frames`, with its first beat on the first sample.
-pub(crate) fn perform(composition: &Composition, frames: u32, mut take: impl FnMut(&Block) -> Result<()>) -> Result<()> {
+pub(crate) fn perform(
+    composition: &Composition,
+    frames: u32,
+    mut take: impl FnMut(&Block) -> Result<()>,
+) -> Result<()> {
     let beats_a_second = composition.tempo.unwrap_or(composition.mood.tempo()) / 60.0;
     let band = Band::for_mood(composition.mood);
     let notes = score::compose(&band, composition.seed, seconds_of(frames) * beats_a_second);
@@ -50,8 +54,11 @@ fn synthesizer(band: &Band) -> Result<Synthesizer> {
     const PAN: i32 = 10;
     const REVERB: i32 = 91;
     let instruments = Arc::new(SoundFont::new(&mut { INSTRUMENTS }).map_err(Error::compose)?);
-    let mut synthesizer = Synthesizer::new(&instruments, &SynthesizerSettings::new(RATE as i32)).map_err(Error::compose)?;
-    for (player, instrument, pan) in [(Player::Lead, band.lead, 72), (Player::Chords, band.chords, 50), (Player::Bass, band.bass, 64)] {
+    let mut synthesizer =
+        Synthesizer::new(&instruments, &SynthesizerSettings::new(RATE as i32)).map_err(Error::compose)?;
+    for (player, instrument, pan) in
+        [(Player::Lead, band.lead, 72), (Player::Chords, band.chords, 50), (Player::Bass, band.bass, 64)]
+    {
         synthesizer.process_midi_message(player.channel(), PROGRAM, instrument as i32, 0);
         synthesizer.process_midi_message(player.channel(), CONTROL, PAN, pan);
         synthesizer.process_midi_message(player.channel(), CONTROL, REVERB, band.reverb);

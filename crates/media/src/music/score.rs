@@ -8,7 +8,8 @@ use super::band::{Accompaniment, Band, Player};
 
 const MAJOR: [i32; 7] = [0, 2, 4, 5, 7, 9, 11];
 /// Chords by the scale degree of their root, counting from 0.
-const PROGRESSIONS: [[i32; 4]; 6] = [[0, 4, 5, 3], [0, 5, 3, 4], [0, 3, 0, 4], [0, 5, 1, 4], [0, 2, 3, 4], [0, 3, 1, 4]];
+const PROGRESSIONS: [[i32; 4]; 6] =
+    [[0, 4, 5, 3], [0, 5, 3, 4], [0, 3, 0, 4], [0, 5, 1, 4], [0, 2, 3, 4], [0, 3, 1, 4]];
 const DOMINANT: i32 = 4;
 const BAR: f64 = 4.0;
 /// Beats left for the last chord to ring, at least.
@@ -66,7 +67,11 @@ impl Score<'_> {
             let rhythm = self.band.rhythms.choose(&mut self.chance).copied().unwrap_or_default();
             // An answering phrase stops halfway, to breathe.
             let halves = rhythm.iter().filter(|half| !answers || **half <= 4);
-            halves.map(|half| (f64::from(*half) / 2.0, [-2, -1, -1, 0, 1, 1, 2][self.chance.random_range(0..7)])).collect()
+            halves
+                .map(|half| {
+                    (f64::from(*half) / 2.0, [-2, -1, -1, 0, 1, 1, 2][self.chance.random_range(0..7)])
+                })
+                .collect()
         };
         (progression, [phrase(false), phrase(false), phrase(true), phrase(false)])
     }
@@ -98,16 +103,30 @@ impl Score<'_> {
                 }
             }
             Accompaniment::Strum => {
-                for (beat, length, velocity) in [(0.0, 1.0, 74), (1.0, 0.5, 64), (1.5, 1.0, 58), (2.5, 0.5, 58), (3.0, 1.0, 66)] {
+                for (beat, length, velocity) in
+                    [(0.0, 1.0, 74), (1.0, 0.5, 64), (1.5, 1.0, 58), (2.5, 0.5, 58), (3.0, 1.0, 66)]
+                {
                     for (string, key) in (0..).zip(voicing) {
-                        self.play(Player::Chords, start + beat + f64::from(string) * 0.02, length - 0.07, key, velocity);
+                        self.play(
+                            Player::Chords,
+                            start + beat + f64::from(string) * 0.02,
+                            length - 0.07,
+                            key,
+                            velocity,
+                        );
                     }
                 }
             }
             Accompaniment::Arpeggio => {
                 let [low, middle, high] = voicing;
                 for (half, key) in (0..).zip([root + 12, low, middle, high, middle, high, low, middle]) {
-                    self.play(Player::Chords, start + f64::from(half) / 2.0, 0.95, key, if half % 4 == 0 { 68 } else { 58 });
+                    self.play(
+                        Player::Chords,
+                        start + f64::from(half) / 2.0,
+                        0.95,
+                        key,
+                        if half % 4 == 0 { 68 } else { 58 },
+                    );
                 }
             }
         }
@@ -120,7 +139,13 @@ impl Score<'_> {
             self.play(Player::Drums, start + beat + 1.0, 0.2, RIM, 52);
         }
         for half in 0..8 {
-            self.play(Player::Drums, start + f64::from(half) / 2.0, 0.2, SHAKER, if half % 2 == 0 { 46 } else { 36 });
+            self.play(
+                Player::Drums,
+                start + f64::from(half) / 2.0,
+                0.2,
+                SHAKER,
+                if half % 2 == 0 { 46 } else { 36 },
+            );
         }
     }
 

@@ -21,9 +21,8 @@ impl Profile {
     /// A profile that cannot be read is ignored, as it is by every viewer.
     pub fn convert_to_srgb(&self, mut pixels: RgbImage) -> RgbImage {
         match self {
-            Self::Icc(icc) => {
-                transform(icc, DataColorSpace::Rgb, Layout::Rgb, &pixels, pixels.dimensions()).unwrap_or(pixels)
-            }
+            Self::Icc(icc) => transform(icc, DataColorSpace::Rgb, Layout::Rgb, &pixels, pixels.dimensions())
+                .unwrap_or(pixels),
             Self::Coded(colour) if !colour.is_ordinary() => {
                 pixels.as_chunks_mut::<3>().0.par_iter_mut().for_each(|pixel| {
                     let shown = colour.to_display(pixel.map(|channel| f32::from(channel) / 255.0));
@@ -51,10 +50,20 @@ pub(super) fn from_cmyk(inks: &[u8], (width, height): (u32, u32), icc: Option<&[
     })
 }
 
-fn transform(icc: &[u8], space: DataColorSpace, layout: Layout, pixels: &[u8], size: (u32, u32)) -> Option<RgbImage> {
+fn transform(
+    icc: &[u8],
+    space: DataColorSpace,
+    layout: Layout,
+    pixels: &[u8],
+    size: (u32, u32),
+) -> Option<RgbImage> {
     let profile = ColorProfile::new_from_slice(icc).ok().filter(|profile| profile.color_space == space)?;
-    let transform =
-        profile.create_transform_8bit(layout, &ColorProfile::new_srgb(), Layout::Rgb, TransformOptions::default());
+    let transform = profile.create_transform_8bit(
+        layout,
+        &ColorProfile::new_srgb(),
+        Layout::Rgb,
+        TransformOptions::default(),
+    );
     let mut converted = RgbImage::new(size.0, size.1);
     transform.ok()?.transform(pixels, &mut converted).ok()?;
     Some(converted)

@@ -46,7 +46,8 @@ fn exif(handle: &ImageHandle) -> Option<Vec<u8>> {
 pub(super) fn decode(bytes: &[u8]) -> Result<Decoded, Refusal> {
     let context = open(bytes)?;
     let handle = context.primary_image_handle().map_err(refusal)?;
-    let (chroma, channels) = if handle.has_alpha_channel() { (RgbChroma::Rgba, 4) } else { (RgbChroma::Rgb, 3) };
+    let (chroma, channels) =
+        if handle.has_alpha_channel() { (RgbChroma::Rgba, 4) } else { (RgbChroma::Rgb, 3) };
     let mut options = DecodingOptions::new().ok_or(Refusal::Damaged)?;
     options.set_convert_hdr_to_8bit(true);
     // Otherwise tiles that are missing from a truncated file come out black.

@@ -46,20 +46,29 @@ pub(super) fn decode(bytes: &[u8], wanted: Size) -> Result<Decoded, Refusal> {
     let format = if is_cmyk { PixelFormat::CMYK } else { PixelFormat::RGB };
     let pitch = width as usize * format.size();
     let mut pixels = vec![0; pitch * height as usize];
-    let target = Image { pixels: &mut pixels[..], width: width as usize, pitch, height: height as usize, format };
+    let target =
+        Image { pixels: &mut pixels[..], width: width as usize, pitch, height: height as usize, format };
     match decompressor.decompress(bytes, target) {
-        Err(turbojpeg::Error::TurboJpegError(warning)) if HARMLESS.iter().any(|kind| warning.contains(kind)) => {}
+        Err(turbojpeg::Error::TurboJpegError(warning))
+            if HARMLESS.iter().any(|kind| warning.contains(kind)) => {}
         other => other.map_err(Refusal::damaged)?,
     }
     if is_cmyk {
-        return Ok(Decoded { pixels: colour::from_cmyk(&pixels, (width, height), icc.as_deref()), profile: Profile::Srgb });
+        return Ok(Decoded {
+            pixels: colour::from_cmyk(&pixels, (width, height), icc.as_deref()),
+            profile: Profile::Srgb,
+        });
     }
-    Ok(Decoded { pixels: RgbImage::from_raw(width, height, pixels).ok_or(Refusal::Damaged)?, profile: Profile::from_icc(icc) })
+    Ok(Decoded {
+        pixels: RgbImage::from_raw(width, height, pixels).ok_or(Refusal::Damaged)?,
+        profile: Profile::from_icc(icc),
+    })
 }
 
 /// A JPEG that carries no metadata.
 pub fn encode(picture: &RgbImage) -> Result<Vec<u8>> {
     let (width, height) = (picture.width() as usize, picture.height() as usize);
-    let image = Image { pixels: &picture.as_raw()[..], width, pitch: width * 3, height, format: PixelFormat::RGB };
+    let image =
+        Image { pixels: &picture.as_raw()[..], width, pitch: width * 3, height, format: PixelFormat::RGB };
     Ok(turbojpeg::compress(image, 90, Subsamp::Sub2x2).map_err(Error::compose)?.to_vec())
 }

@@ -63,6 +63,7 @@ impl Photo {
             kind: Kind::Photo,
             size: turn(header.size, header.orientation),
             seconds: header.seconds,
+            has_sound: false,
             taken_at: exif.as_ref().and_then(capture::exif_time),
             live_photo_id: exif.as_ref().and_then(capture::live_photo_id),
         };
@@ -94,17 +95,22 @@ fn within_limits(size: Size) -> Result<(), Refusal> {
 
 fn turn(size: Size, orientation: Orientation) -> Size {
     use Orientation::{Rotate90, Rotate90FlipH, Rotate270, Rotate270FlipH};
-    if matches!(orientation, Rotate90 | Rotate270 | Rotate90FlipH | Rotate270FlipH) { size.turned() } else { size }
+    if matches!(orientation, Rotate90 | Rotate270 | Rotate90FlipH | Rotate270FlipH) {
+        size.turned()
+    } else {
+        size
+    }
 }
 
 fn resize(pixels: RgbImage, size: Size) -> Result<RgbImage> {
     if pixels.dimensions() == (size.width, size.height) {
         return Ok(pixels);
     }
-    let source = ImageRef::new(pixels.width(), pixels.height(), &pixels, PixelType::U8x3).map_err(Error::compose)?;
+    let source =
+        ImageRef::new(pixels.width(), pixels.height(), &pixels, PixelType::U8x3).map_err(Error::compose)?;
     let mut resized = RgbImage::new(size.width, size.height);
-    let mut target =
-        Image::from_slice_u8(size.width, size.height, &mut resized, PixelType::U8x3).map_err(Error::compose)?;
+    let mut target = Image::from_slice_u8(size.width, size.height, &mut resized, PixelType::U8x3)
+        .map_err(Error::compose)?;
     let options = ResizeOptions::new().resize_alg(ResizeAlg::Convolution(FilterType::CatmullRom));
     Resizer::new().resize(&source, &mut target, &options).map_err(Error::compose)?;
     Ok(resized)

@@ -25,7 +25,8 @@ pub(super) fn header(bytes: &[u8]) -> Result<Header, Refusal> {
     within_limits(size)?;
     let exif = decoder.exif_metadata().ok().flatten();
     let exif = exif.map(|block| block.strip_prefix(b"Exif\0\0").unwrap_or(&block).to_vec());
-    let orientation = exif.as_deref().and_then(Orientation::from_exif_chunk).unwrap_or(Orientation::NoTransforms);
+    let orientation =
+        exif.as_deref().and_then(Orientation::from_exif_chunk).unwrap_or(Orientation::NoTransforms);
     Ok(Header { size, orientation, exif, seconds: animation_seconds(bytes, size) })
 }
 
@@ -33,11 +34,14 @@ pub(super) fn header(bytes: &[u8]) -> Result<Header, Refusal> {
 fn animation_seconds(bytes: &[u8], size: Size) -> Option<f64> {
     let frames = match image::guess_format(bytes).ok()? {
         ImageFormat::Gif => GifDecoder::new(Cursor::new(bytes)).ok()?.into_frames(),
-        ImageFormat::WebP => WebPDecoder::new(Cursor::new(bytes)).ok().filter(WebPDecoder::has_animation)?.into_frames(),
+        ImageFormat::WebP => {
+            WebPDecoder::new(Cursor::new(bytes)).ok().filter(WebPDecoder::has_animation)?.into_frames()
+        }
         _ => return None,
     };
     let most = (limits::PHOTO_PIXELS / size.pixels()) as usize;
-    let delays: Vec<Duration> = frames.take(most).map_while(|frame| Some(frame.ok()?.delay().into())).collect();
+    let delays: Vec<Duration> =
+        frames.take(most).map_while(|frame| Some(frame.ok()?.delay().into())).collect();
     (2..most).contains(&delays.len()).then(|| delays.iter().sum::<Duration>().as_secs_f64())
 }
 

@@ -6,8 +6,8 @@ use image::RgbImage;
 use tiny_skia::{Color, FillRule, Paint, PathBuilder, Pattern, Pixmap, PixmapPaint, Transform};
 
 use super::overlay::Overlay;
-use super::shot::Shot;
 use super::scaler::Scaler;
+use super::shot::Shot;
 use crate::frame::Frame;
 use crate::timeline::{Artwork, FPS, Occasion, Part, Sticker};
 use crate::{CANVAS, Cancel, Error, Region, Result, Source, text};
@@ -29,7 +29,9 @@ fn theme(artwork: Option<&Artwork>) -> Theme {
         Some(Artwork::For(Occasion::Autumn)) => (["🍁", "🍂", "🌰"], [[255, 226, 170], [236, 160, 104]]),
         Some(Artwork::For(Occasion::Winter)) => (["⛄", "❄️", "❄️"], [[44, 78, 140], [120, 164, 214]]),
         Some(Artwork::For(Occasion::NewYear)) => (["🎉", "✨", "⭐"], [[30, 34, 92], [112, 66, 150]]),
-        Some(Artwork::For(Occasion::LunarNewYear)) => (["🧧", "🏮", "✨"], [[255, 232, 184], [246, 178, 124]]),
+        Some(Artwork::For(Occasion::LunarNewYear)) => {
+            (["🧧", "🏮", "✨"], [[255, 232, 184], [246, 178, 124]])
+        }
         Some(Artwork::For(Occasion::Valentine)) => (["💝", "💕", "🌹"], [[255, 226, 232], [248, 168, 190]]),
         Some(Artwork::For(Occasion::Chuseok)) => (["🌕", "🌾", "🍂"], [[26, 40, 92], [110, 84, 140]]),
         Some(Artwork::For(Occasion::Halloween)) => (["🎃", "👻", "🍬"], [[48, 30, 84], [150, 76, 96]]),
@@ -67,16 +69,32 @@ fn blank(width: u32, height: u32) -> Result<Pixmap> {
 
 /// The middle of the family's own picture, in a circle.
 fn medallion(path: &Path, diameter: u32) -> Result<Pixmap> {
-    let read = Source::probe(path).and_then(|source| source.picture(path, 0.0, diameter * 2, &Cancel::default()));
-    let rgba = image::DynamicImage::from(read.map_err(|error| Part::Artwork.blame(path, error))?).into_rgba8();
+    let read =
+        Source::probe(path).and_then(|source| source.picture(path, 0.0, diameter * 2, &Cancel::default()));
+    let rgba =
+        image::DynamicImage::from(read.map_err(|error| Part::Artwork.blame(path, error))?).into_rgba8();
     let (mut picture, mut medallion) = (blank(rgba.width(), rgba.height())?, blank(diameter, diameter)?);
     picture.data_mut().copy_from_slice(&rgba);
     let (radius, width, height) = (diameter as f32 / 2.0, rgba.width() as f32, rgba.height() as f32);
     let scale = 2.0 * radius / width.min(height);
-    let centred = Transform::from_translate(-width / 2.0, -height / 2.0).post_scale(scale, scale).post_translate(radius, radius);
-    let shader = Pattern::new(picture.as_ref(), tiny_skia::SpreadMode::Pad, tiny_skia::FilterQuality::Bicubic, 1.0, centred);
+    let centred = Transform::from_translate(-width / 2.0, -height / 2.0)
+        .post_scale(scale, scale)
+        .post_translate(radius, radius);
+    let shader = Pattern::new(
+        picture.as_ref(),
+        tiny_skia::SpreadMode::Pad,
+        tiny_skia::FilterQuality::Bicubic,
+        1.0,
+        centred,
+    );
     if let Some(circle) = PathBuilder::from_circle(radius, radius, radius) {
-        medallion.fill_path(&circle, &Paint { shader, ..Paint::default() }, FillRule::Winding, Transform::identity(), None);
+        medallion.fill_path(
+            &circle,
+            &Paint { shader, ..Paint::default() },
+            FillRule::Winding,
+            Transform::identity(),
+            None,
+        );
     }
     Ok(medallion)
 }
@@ -90,7 +108,14 @@ fn with_white_rim(picture: &Pixmap) -> Result<Pixmap> {
     }
     let mut rimmed = blank(picture.width() + 2 * RIM as u32, picture.height() + 2 * RIM as u32)?;
     let mut stamp = |picture: &Pixmap, x: i32, y: i32| {
-        rimmed.draw_pixmap(RIM + x, RIM + y, picture.as_ref(), &PixmapPaint::default(), Transform::identity(), None);
+        rimmed.draw_pixmap(
+            RIM + x,
+            RIM + y,
+            picture.as_ref(),
+            &PixmapPaint::default(),
+            Transform::identity(),
+            None,
+        );
     };
     for (sin, cos) in (0..20u8).map(|step| (f32::from(step) * std::f32::consts::TAU / 20.0).sin_cos()) {
         stamp(&silhouette, (sin * RIM as f32).round() as i32, (cos * RIM as f32).round() as i32);
@@ -109,11 +134,14 @@ pub(super) struct Card {
 impl Card {
     pub fn new(artwork: Option<&Artwork>) -> Result<Self> {
         let Theme { motifs, sky: [top, bottom] } = theme(artwork);
-        let shade = |y: u32| std::array::from_fn(|at| ((u32::from(top[at]) * (63 - y) + u32::from(bottom[at]) * y) / 63) as u8);
+        let shade = |y: u32| {
+            std::array::from_fn(|at| ((u32::from(top[at]) * (63 - y) + u32::from(bottom[at]) * y) / 63) as u8)
+        };
         let gradient = Frame::from_rgb(&RgbImage::from_fn(2, 64, |_, y| image::Rgb(shade(y))))?;
         let mut sky = Frame::new(CANVAS);
         Scaler::soft().fill(&gradient, Region::WHOLE, &mut sky)?;
-        let motifs = [(motifs[1], 120.0), (motifs[2], 88.0), (motifs[2], 112.0), (motifs[1], 80.0)].into_iter();
+        let motifs =
+            [(motifs[1], 120.0), (motifs[2], 88.0), (motifs[2], 112.0), (motifs[1], 80.0)].into_iter();
         let motifs = motifs.map(|(motif, size)| Ok(Overlay::new(&text::emoji(motif, size)?)));
         Ok(Self { sky, emblem: emblem_of_size(artwork, 1.8)?, motifs: motifs.collect::<Result<_>>()? })
     }

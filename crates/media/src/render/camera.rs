@@ -27,7 +27,8 @@ impl Framing {
     pub fn best_for(size: Size, crop: Option<Region>, subject: Option<Region>) -> Self {
         let bounds = crop.unwrap_or(Region::WHOLE);
         let (window, subject) = (widest_window(size, bounds), subject.unwrap_or(bounds));
-        let holds = subject.width <= window.width * MOST_OVERHANG && subject.height <= window.height * MOST_OVERHANG;
+        let holds =
+            subject.width <= window.width * MOST_OVERHANG && subject.height <= window.height * MOST_OVERHANG;
         let enlargement = f64::from(CANVAS.height) / (window.height * f64::from(size.height));
         let barely_cropped = window.area() * MOST_OVERHANG >= bounds.area();
         if holds && (barely_cropped || enlargement <= MOST_ENLARGEMENT) { Self::Fill } else { Self::Fit }
@@ -54,14 +55,17 @@ pub(super) struct Camera<'a> {
 impl<'a> Camera<'a> {
     pub fn new(cut: &'a Cut, facts: &Facts, frames: u32) -> Self {
         let bounds = cut.crop.unwrap_or(Region::WHOLE).kept_inside(Region::WHOLE);
-        let mut camera = Self { cut, frames, size: facts.size, kind: facts.kind, bounds, steady_subject: None };
-        let aims = (0..frames).filter_map(|frame| Some(Region::around(camera.followed(frame)?.centre(), 0.0, 0.0)));
+        let mut camera =
+            Self { cut, frames, size: facts.size, kind: facts.kind, bounds, steady_subject: None };
+        let aims =
+            (0..frames).filter_map(|frame| Some(Region::around(camera.followed(frame)?.centre(), 0.0, 0.0)));
         let window = widest_window(facts.size, bounds);
         if let Some(range) = aims.reduce(Region::union)
             && range.width < window.width * STEADY
             && range.height < window.height * STEADY
         {
-            camera.steady_subject = camera.followed(frames / 2).map(|one| Region::around(range.centre(), one.width, one.height));
+            camera.steady_subject =
+                camera.followed(frames / 2).map(|one| Region::around(range.centre(), one.width, one.height));
         }
         camera
     }
@@ -75,7 +79,8 @@ impl<'a> Camera<'a> {
         let closeness = self.closeness(frame);
         if self.cut.framing == Framing::Fit {
             let zoom = if self.kind == Kind::Clip { FIT_ZOOM.powf(closeness) } else { 1.0 };
-            let window = Region::around(self.bounds.centre(), self.bounds.width / zoom, self.bounds.height / zoom);
+            let window =
+                Region::around(self.bounds.centre(), self.bounds.width / zoom, self.bounds.height / zoom);
             return window.kept_inside(self.bounds);
         }
         let wide = widest_window(self.size, self.bounds);
@@ -161,7 +166,9 @@ impl<'a> Camera<'a> {
         let path = &self.cut.path;
         let (before, after) = path.split_at(path.partition_point(|sighting| sighting.at <= at));
         match (before.last(), after.first()) {
-            (Some(from), Some(to)) => Some(from.subject.blend(to.subject, (at - from.at) / (to.at - from.at))),
+            (Some(from), Some(to)) => {
+                Some(from.subject.blend(to.subject, (at - from.at) / (to.at - from.at)))
+            }
             (Some(only), None) | (None, Some(only)) => Some(only.subject),
             (None, None) => self.cut.subject,
         }
@@ -177,7 +184,14 @@ mod tests {
     use crate::timeline::Sighting;
 
     fn facts(kind: Kind, width: u32, height: u32) -> Facts {
-        Facts { kind, size: Size::new(width, height), seconds: None, taken_at: None, live_photo_id: None }
+        Facts {
+            kind,
+            size: Size::new(width, height),
+            seconds: None,
+            has_sound: false,
+            taken_at: None,
+            live_photo_id: None,
+        }
     }
 
     proptest! {
@@ -204,7 +218,11 @@ mod tests {
     fn the_frame_follows_a_jumpy_path_smoothly() {
         let sighting = |step: u32| Sighting {
             at: f64::from(step) / 2.0,
-            subject: Region::around((0.2 + 0.075 * f64::from(step) + 0.02 * f64::from(step % 2), 0.5), 0.12, 0.3),
+            subject: Region::around(
+                (0.2 + 0.075 * f64::from(step) + 0.02 * f64::from(step % 2), 0.5),
+                0.12,
+                0.3,
+            ),
         };
         let cut = Cut { path: (0..9).map(sighting).collect(), ..Cut::default() };
         let camera = Camera::new(&cut, &facts(Kind::Clip, 1920, 1080), 120);

@@ -9,7 +9,7 @@ use super::lettering::{self, Obstacles, Page, Role, SAFE};
 use super::overlay::Overlay;
 use crate::frame::Frame;
 use crate::timeline::{Artwork, Cut, FPS, Look, Sticker};
-use crate::{CANVAS, Region, Result, reading_time};
+use crate::{Region, Result, reading_time};
 
 const FADE_FRAMES: f64 = 5.0;
 const SHORTEST_TITLE: f64 = 3.0;
@@ -32,18 +32,21 @@ impl Dressing {
     pub fn for_cut(
         cut: &Cut,
         camera: &Camera,
+        first_frame: &Frame,
         frames: u32,
         look: Look,
         title: Option<&str>,
         artwork: Option<&Artwork>,
     ) -> Result<Self> {
         let mut dressing = Self::default();
-        let sightings: Vec<Region> = (0..=4).filter_map(|step| camera.subject_on_canvas(frames * step / 4)).collect();
+        let sightings: Vec<Region> =
+            (0..=4).filter_map(|step| camera.subject_on_canvas(frames * step / 4)).collect();
         for subject in &sightings {
             dressing.obstacles.add_subject(*subject, 1.0 / sightings.len() as f64);
         }
-        // Beside a picture shown whole there is only blur, which is the best place for words.
-        dressing.obstacles.add(camera.place().region_of(CANVAS), if sightings.is_empty() { 0.0 } else { 0.05 });
+        if sightings.is_empty() {
+            dressing.obstacles.add_detail(first_frame);
+        }
 
         if let Some(title) = title {
             let shown = (reading_time(title).max(SHORTEST_TITLE) * f64::from(FPS)) as u32;
@@ -63,7 +66,11 @@ impl Dressing {
 
     pub fn for_card(words: &str, look: Look, frames: u32) -> Result<Self> {
         let mut dressing = Self::default();
-        dressing.add_pages(lettering::pages(look, Role::Title, words, None)?, (0.5, artwork::CARD_TEXT_LEVEL), frames);
+        dressing.add_pages(
+            lettering::pages(look, Role::Title, words, None)?,
+            (0.5, artwork::CARD_TEXT_LEVEL),
+            frames,
+        );
         Ok(dressing)
     }
 
@@ -84,7 +91,12 @@ impl Dressing {
     fn add_pages(&mut self, pages: Vec<Page>, centre: (f64, f64), frames: u32) {
         let (mut elapsed, frame_at) = (0.0, |share: f64| (share * f64::from(frames)).round() as u32);
         for Page { overlay, share } in pages {
-            self.layers.push(Layer { overlay, centre, frames: frame_at(elapsed)..frame_at(elapsed + share), floats: false });
+            self.layers.push(Layer {
+                overlay,
+                centre,
+                frames: frame_at(elapsed)..frame_at(elapsed + share),
+                floats: false,
+            });
             elapsed += share;
         }
     }
@@ -95,9 +107,17 @@ impl Dressing {
         let (subject, size) = (subject.unwrap_or(SAFE), overlay.region_at((0.5, 0.5)));
         let across = [subject.right() + size.width * 0.3, subject.x - size.width * 0.3];
         let down = [subject.y - size.height * 0.3, subject.centre().1, subject.bottom()];
-        let corners = down.into_iter().flat_map(|y| across.map(|x| overlay.region_at((x, y)).kept_inside(SAFE)));
-        if let Some(place) = self.obstacles.clearest(corners).filter(|place| self.obstacles.cost(*place) < 1.2) {
-            self.layers.push(Layer { overlay, centre: place.centre(), frames: frames / 8..frames, floats: true });
+        let corners =
+            down.into_iter().flat_map(|y| across.map(|x| overlay.region_at((x, y)).kept_inside(SAFE)));
+        if let Some(place) =
+            self.obstacles.clearest(corners).filter(|place| self.obstacles.cost(*place) < 1.2)
+        {
+            self.layers.push(Layer {
+                overlay,
+                centre: place.centre(),
+                frames: frames / 8..frames,
+                floats: true,
+            });
         }
         Ok(())
     }

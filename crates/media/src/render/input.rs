@@ -22,7 +22,8 @@ pub(super) struct Inputs<'a>(HashMap<&'a Path, Input>);
 
 impl<'a> Inputs<'a> {
     pub fn open(timeline: &'a Timeline, session: &Session) -> Result<Self> {
-        let mut first_uses: Vec<(usize, &Path)> = timeline.cuts.iter().map(|cut| &*cut.source).enumerate().collect();
+        let mut first_uses: Vec<(usize, &Path)> =
+            timeline.cuts.iter().map(|cut| &*cut.source).enumerate().collect();
         let mut seen = std::collections::HashSet::new();
         first_uses.retain(|(_, path)| seen.insert(*path));
         let open = |&(index, path): &(usize, &'a Path)| {
@@ -55,12 +56,12 @@ impl Input {
 fn check_range(cut: &Cut, source: &Source, part: Part) -> Result<(), Fault> {
     let needed = cut.start + cut.seconds * cut.speed();
     match source {
-        Source::Clip(clip) if needed > clip.seconds() + GRACE_SECONDS => {
-            Err(Fault { part, cause: Cause::PastTheEnd { source_file: cut.source.clone(), needed, available: clip.seconds() } })
-        }
-        Source::Photo(_) if cut.start != 0.0 || cut.speed() != 1.0 => {
-            Err(part.invalid(format!("`start` and `speed` are for clips, and {} is a photo", cut.source.display())))
-        }
+        Source::Clip(clip) if needed > clip.seconds() + GRACE_SECONDS => Err(Fault {
+            part,
+            cause: Cause::PastTheEnd { source_file: cut.source.clone(), needed, available: clip.seconds() },
+        }),
+        Source::Photo(_) if cut.start != 0.0 || cut.speed() != 1.0 => Err(part
+            .invalid(format!("`start` and `speed` are for clips, and {} is a photo", cut.source.display()))),
         _ => Ok(()),
     }
 }

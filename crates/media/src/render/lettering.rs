@@ -3,6 +3,8 @@
 use std::ops::RangeInclusive;
 
 use super::overlay::Overlay;
+use crate::frame::Frame;
+use crate::geometry::Rect;
 use crate::text::{self, Ink, Line, Setting, Typeface};
 use crate::timeline::Look;
 use crate::{CANVAS, Region, Result};
@@ -32,9 +34,15 @@ impl Role {
 
 fn style(look: Look) -> (Typeface, Ink) {
     match look {
-        Look::Classic => (Typeface::Rounded, Ink { letters: [255, 255, 255], ground: [28, 24, 32], plate: false }),
-        Look::Storybook => (Typeface::Serif, Ink { letters: [62, 39, 28], ground: [255, 248, 232], plate: true }),
-        Look::Sunny => (Typeface::Rounded, Ink { letters: [40, 30, 20], ground: [255, 214, 64], plate: true }),
+        Look::Classic => {
+            (Typeface::Rounded, Ink { letters: [255, 255, 255], ground: [28, 24, 32], plate: false })
+        }
+        Look::Storybook => {
+            (Typeface::Serif, Ink { letters: [62, 39, 28], ground: [255, 248, 232], plate: true })
+        }
+        Look::Sunny => {
+            (Typeface::Rounded, Ink { letters: [40, 30, 20], ground: [255, 214, 64], plate: true })
+        }
     }
 }
 
@@ -47,26 +55,35 @@ pub(super) struct Page {
 pub(super) fn pages(look: Look, role: Role, words: &str, translation: Option<&str>) -> Result<Vec<Page>> {
     let (typeface, ink) = style(look);
     let setting = |size: f32| {
-        let width = (SAFE.width * f64::from(CANVAS.width)) as f32 - PADDING * if ink.plate { size / 80.0 } else { 0.4 };
+        let width = (SAFE.width * f64::from(CANVAS.width)) as f32
+            - PADDING * if ink.plate { size / 80.0 } else { 0.4 };
         Setting { typeface, size, width }
     };
     let longest_word = words.split_whitespace().max_by_key(|word| word.len()).filter(|word| word.is_ascii());
     let fits = |size: &f32| {
-        setting(*size).lines(words).len() <= 2 && longest_word.is_none_or(|word| setting(*size).lines(word).len() <= 1)
+        setting(*size).lines(words).len() <= 2
+            && longest_word.is_none_or(|word| setting(*size).lines(word).len() <= 1)
     };
-    let size = role.sizes().rev().step_by(8).map(f32::from).find(fits).unwrap_or(f32::from(*role.sizes().start()));
+    let size =
+        role.sizes().rev().step_by(8).map(f32::from).find(fits).unwrap_or(f32::from(*role.sizes().start()));
     let first = setting(size).lines(words);
-    let second = Setting { size: size * TRANSLATION_SCALE, ..setting(size) }.lines(translation.unwrap_or_default());
+    let second =
+        Setting { size: size * TRANSLATION_SCALE, ..setting(size) }.lines(translation.unwrap_or_default());
 
     let most_lines = if second.is_empty() { PAGE_LINES } else { PAGE_LINES - 1 };
     let count = first.len().max(second.len()).div_ceil(most_lines);
     let length = |lines: &[Line]| lines.iter().map(|line| f64::from(line.width)).sum::<f64>();
     let mut pages = Vec::new();
     for page in 0..count {
-        let part = |lines: &[Line]| lines[(page * lines.len()).div_ceil(count)..((page + 1) * lines.len()).div_ceil(count)].to_vec();
+        let part = |lines: &[Line]| {
+            lines[(page * lines.len()).div_ceil(count)..((page + 1) * lines.len()).div_ceil(count)].to_vec()
+        };
         let lines = [part(&first), part(&second)].concat();
         if let Some(picture) = text::paint(&lines, ink)? {
-            pages.push(Page { overlay: Overlay::new(&picture), share: length(&lines) / (length(&first) + length(&second)) });
+            pages.push(Page {
+                overlay: Overlay::new(&picture),
+                share: length(&lines) / (length(&first) + length(&second)),
+            });
         }
     }
     Ok(pages)
@@ -86,6 +103,25 @@ impl Obstacles {
     pub fn add_subject(&mut self, subject: Region, weight: f64) {
         self.add(subject, weight);
         self.add(Region { height: subject.height * 0.6, ..subject }, 6.0 * weight);
+    }
+
+    /// With no known subject, the end of the safe area that has far more detail probably holds it.
+    pub fn add_detail(&mut self, frame: &Frame) {
+        const STEP: usize = 6;
+        let (luma, width) = (frame.planes()[0], frame.size.width as usize);
+        let detail = |area: Region| {
+            let Rect { x, y, size } = Rect::covering(area, frame.size);
+            let rows = luma.chunks(width).skip(y as usize).take(size.height as usize).step_by(STEP);
+            let changes =
+                rows.flat_map(|row| row[x as usize..][..size.width as usize].windows(STEP).step_by(STEP));
+            changes.map(|run| u32::from(run[0].abs_diff(run[STEP - 1])) + 1).sum::<u32>()
+        };
+        let [high, low] = slots(Role::Title, Region { height: SAFE.height / 4.0, ..SAFE });
+        for (busy, calm) in [(high, low), (low, high)] {
+            if detail(busy) > 2 * detail(calm) {
+                self.add(busy, 0.5);
+            }
+        }
     }
 
     pub fn cost(&self, place: Region) -> f64 {

@@ -60,7 +60,13 @@ pub struct Options {
 
 impl Options {
     pub fn new(scratch: PathBuf, cache: Option<Cache>) -> Self {
-        Self { scratch, cache, encoding: Encoding::default(), cancel: Cancel::default(), progress: Box::new(|_, _| ()) }
+        Self {
+            scratch,
+            cache,
+            encoding: Encoding::default(),
+            cancel: Cancel::default(),
+            progress: Box::new(|_, _| ()),
+        }
     }
 }
 
@@ -88,7 +94,9 @@ pub fn render(timeline: &Timeline, output: &Path, options: &Options) -> Result<R
         let pictures = encode_all(&segments, timeline.frames(), &session);
         (pictures, sound.join().ok().flatten())
     });
-    let (Some((pictures, encoded)), Some(sound)) = (pictures, sound) else { return Err(session.first_error()) };
+    let (Some((pictures, encoded)), Some(sound)) = (pictures, sound) else {
+        return Err(session.first_error());
+    };
 
     let seconds = seconds_of(timeline.frames());
     deliver(&join(&pictures, &sound, seconds, &session)?, folder, output)?;
@@ -100,7 +108,11 @@ pub fn render(timeline: &Timeline, output: &Path, options: &Options) -> Result<R
 
 /// One cut a moment in, under the timeline's title and without its caption.
 pub fn cover(timeline: &Timeline, cut: usize, options: &Options) -> Result<RgbImage> {
-    let mut alone = Timeline { cuts: timeline.cuts.iter().skip(cut).take(1).cloned().collect(), closing: None, ..timeline.clone() };
+    let mut alone = Timeline {
+        cuts: timeline.cuts.iter().skip(cut).take(1).cloned().collect(),
+        closing: None,
+        ..timeline.clone()
+    };
     for cut in &mut alone.cuts {
         (cut.caption, cut.translation, cut.sticker) = (None, None, None);
     }
@@ -121,22 +133,34 @@ fn artwork_hash(timeline: &Timeline) -> Result<Option<String>> {
 /// The segments' files in order, and how many had to be encoded.
 fn encode_all(segments: &[Segment], total: u32, session: &Session) -> Option<(Vec<PathBuf>, usize)> {
     let done = AtomicU32::new(0);
-    let advance = |frames| (session.options.progress)(done.fetch_add(frames, Ordering::Relaxed) + frames, total);
+    let advance =
+        |frames| (session.options.progress)(done.fetch_add(frames, Ordering::Relaxed) + frames, total);
     let key = |segment| ("segment", segment, session.options.encoding);
-    let pieces: Vec<Piece> = segments.iter().map(|segment| session.or_stop(session.piece(&key(segment)))).collect::<Option<_>>()?;
-    let (found, mut missing): (Vec<_>, Vec<_>) = segments.iter().zip(&pieces).partition(|(_, piece)| session.fetch(piece));
+    let pieces: Vec<Piece> = segments
+        .iter()
+        .map(|segment| session.or_stop(session.piece(&key(segment))))
+        .collect::<Option<_>>()?;
+    let (found, mut missing): (Vec<_>, Vec<_>) =
+        segments.iter().zip(&pieces).partition(|(_, piece)| session.fetch(piece));
     advance(found.iter().map(|(segment, _)| segment.frames).sum());
     missing.sort_by_key(|(segment, _)| Reverse(segment.effort()));
 
     let cores = thread::available_parallelism().map_or(1, usize::from);
-    let threads = (cores / missing.len().clamp(1, MOST_WORKERS)).clamp(2, 6);
+    let threads = (cores / missing.len().clamp(1, MOST_WORKERS)).clamp(1, 6);
     let (next, memory) = (AtomicUsize::new(0), RwLock::new(()));
     thread::scope(|scope| {
         for _ in 0..MOST_WORKERS.min(cores) {
             scope.spawn(|| {
                 while let Some((segment, piece)) = missing.get(next.fetch_add(1, Ordering::Relaxed)) {
-                    let _room = if segment.is_heavy() { (Some(memory.write()), None) } else { (None, Some(memory.read())) };
-                    session.or_stop(session.make(piece, |output| segment.encode(output, session, threads, &|| advance(1))))?;
+                    let _room = if segment.is_heavy() {
+                        (Some(memory.write()), None)
+                    } else {
+                        (None, Some(memory.read()))
+                    };
+                    session
+                        .or_stop(session.make(piece, |output| {
+                            segment.encode(output, session, threads, &|| advance(1))
+                        }))?;
                 }
                 Some(())
             });
@@ -148,7 +172,8 @@ fn encode_all(segments: &[Segment], total: u32, session: &Session) -> Option<(Ve
 
 fn join(pictures: &[PathBuf], sound: &Path, seconds: f64, session: &Session) -> Result<PathBuf> {
     let (list, joined) = (session.scratch_file(), session.scratch_file());
-    let names = pictures.iter().filter_map(|picture| Some(format!("file {}\n", picture.file_name()?.display())));
+    let names =
+        pictures.iter().filter_map(|picture| Some(format!("file {}\n", picture.file_name()?.display())));
     fs::write(&list, names.collect::<String>())?;
     let written = Tool::ffmpeg()
         .options("-f concat -auto_convert 0 -i")
@@ -160,7 +185,9 @@ fn join(pictures: &[PathBuf], sound: &Path, seconds: f64, session: &Session) -> 
         .run(&session.cancel)?;
     // ffmpeg can exit cleanly after writing a short file.
     if (written - seconds).abs() > 0.25 {
-        return Err(Error::compose(format!("the joined video lasts {written:.2} s instead of {seconds:.2} s")));
+        return Err(Error::compose(format!(
+            "the joined video lasts {written:.2} s instead of {seconds:.2} s"
+        )));
     }
     Ok(joined)
 }
@@ -195,7 +222,13 @@ struct Piece {
 impl<'a> Session<'a> {
     fn new(options: &'a Options) -> Result<Self> {
         let folder = tempfile::Builder::new().prefix("render-").tempdir_in(&options.scratch)?;
-        Ok(Self { options, cancel: options.cancel.child(), folder, files: AtomicUsize::new(0), error: Mutex::default() })
+        Ok(Self {
+            options,
+            cancel: options.cancel.child(),
+            folder,
+            files: AtomicUsize::new(0),
+            error: Mutex::default(),
+        })
     }
 
     pub fn scratch_file(&self) -> PathBuf {
@@ -223,7 +256,8 @@ impl<'a> Session<'a> {
 
     fn make(&self, piece: &Piece, make: impl FnOnce(&Path) -> Result<()>) -> Result<()> {
         make(&piece.file)?;
-        if let Some(Err(error)) = self.options.cache.as_ref().map(|cache| cache.keep(&piece.key, &piece.file)) {
+        if let Some(Err(error)) = self.options.cache.as_ref().map(|cache| cache.keep(&piece.key, &piece.file))
+        {
             tracing::warn!("cannot write to the render cache: {error}");
         }
         Ok(())

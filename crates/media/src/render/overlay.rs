@@ -31,8 +31,11 @@ impl Overlay {
             let (step, [red, green, blue, black]) = (SUBSAMPLING[plane], TO_YUV[plane]);
             let width = size.width / step;
             let samples = (0..width * size.height / step).map(|index| {
-                let block = (0..step * step).map(|at| rgba(index % width * step + at % step, index / width * step + at / step));
-                let sum = block.fold([0.0; 4], |sum, pixel| std::array::from_fn(|channel| sum[channel] + pixel[channel]));
+                let block = (0..step * step)
+                    .map(|at| rgba(index % width * step + at % step, index / width * step + at / step));
+                let sum = block.fold([0.0; 4], |sum, pixel| {
+                    std::array::from_fn(|channel| sum[channel] + pixel[channel])
+                });
                 let [r, g, b, a] = sum.map(|channel| channel / (step * step) as f32);
                 ((r * red + g * green + b * blue + a * black / 255.0).round() as u8, a.round() as u8)
             });
@@ -52,14 +55,22 @@ impl Overlay {
     pub fn draw(&self, frame: &mut Frame, centre: (f64, f64), opacity: f64) {
         let (region, strength) = (self.region_at(centre), (opacity.clamp(0.0, 1.0) * 256.0) as u16);
         let corner = |at: f64, whole: u32| (at * f64::from(whole) / 2.0).round() as i64 * 2;
-        let (left, top, frame_size) = (corner(region.x, CANVAS.width), corner(region.y, CANVAS.height), frame.size);
+        let (left, top, frame_size) =
+            (corner(region.x, CANVAS.width), corner(region.y, CANVAS.height), frame.size);
         for ((plane, under), step) in self.planes.iter().zip(frame.planes_mut()).zip(SUBSAMPLING) {
             let (left, top) = (left / i64::from(step), top / i64::from(step));
-            let (width, frame_width) = ((self.size.width / step) as usize, (frame_size.width / step) as usize);
-            let rows = plane.colour.chunks(width).zip(plane.opacity.chunks(width)).skip((-top).max(0) as usize);
-            for ((colour, opacity), under) in rows.zip(under.chunks_mut(frame_width).skip(top.max(0) as usize)) {
-                let (own, theirs) = (((-left).max(0) as usize).min(width), (left.max(0) as usize).min(frame_width));
-                for ((&colour, &opacity), under) in colour[own..].iter().zip(&opacity[own..]).zip(&mut under[theirs..]) {
+            let (width, frame_width) =
+                ((self.size.width / step) as usize, (frame_size.width / step) as usize);
+            let rows =
+                plane.colour.chunks(width).zip(plane.opacity.chunks(width)).skip((-top).max(0) as usize);
+            for ((colour, opacity), under) in
+                rows.zip(under.chunks_mut(frame_width).skip(top.max(0) as usize))
+            {
+                let (own, theirs) =
+                    (((-left).max(0) as usize).min(width), (left.max(0) as usize).min(frame_width));
+                for ((&colour, &opacity), under) in
+                    colour[own..].iter().zip(&opacity[own..]).zip(&mut under[theirs..])
+                {
                     let [colour, opacity] = [colour, opacity].map(|value| (u16::from(value) * strength) >> 8);
                     *under = (colour + (u16::from(*under) * (255 - opacity) + 127) / 255).min(255) as u8;
                 }

@@ -62,17 +62,32 @@ impl Scaler {
         Ok(())
     }
 
-    fn draw_plane(&mut self, from: &[u8], size: Size, window: Region, to: &mut [u8], stride: usize, out: Size) -> Result<()> {
-        let (across, down) = (Extent::of(window.x, window.width, size.width), Extent::of(window.y, window.height, size.height));
+    fn draw_plane(
+        &mut self,
+        from: &[u8],
+        size: Size,
+        window: Region,
+        to: &mut [u8],
+        stride: usize,
+        out: Size,
+    ) -> Result<()> {
+        let (across, down) = (
+            Extent::of(window.x, window.width, size.width),
+            Extent::of(window.y, window.height, size.height),
+        );
         let Self { resizer, filter, upright, sideways } = self;
         let mut scale_down = |from: &[u8], size: Size, left: f64, rows: Extent, to: &mut [u8], out: Size| {
-            let from = TypedImageRef::<U8>::from_buffer(size.width, size.height, from).map_err(Error::compose)?;
+            let from =
+                TypedImageRef::<U8>::from_buffer(size.width, size.height, from).map_err(Error::compose)?;
             let mut to = TypedImage::<U8>::from_buffer(out.width, out.height, to).map_err(Error::compose)?;
             let options = ResizeOptions::new().resize_alg(ResizeAlg::Convolution(*filter));
             let options = options.crop(left, rows.start, out.width.into(), rows.length);
             resizer.resize_typed(&from, &mut to, &options).map_err(Error::compose)
         };
-        if across.start.fract() == 0.0 && across.length == f64::from(out.width) && stride == out.width as usize {
+        if across.start.fract() == 0.0
+            && across.length == f64::from(out.width)
+            && stride == out.width as usize
+        {
             return scale_down(from, size, across.start, down, to, out);
         }
 
@@ -87,12 +102,21 @@ impl Scaler {
         }
         scale_down(from, size, left, down, upright, tall)?;
         transpose(upright, tall, sideways, tall.height as usize)?;
-        scale_down(sideways, tall.turned(), 0.0, Extent { start: across.start - left, ..across }, upright, out.turned())?;
+        scale_down(
+            sideways,
+            tall.turned(),
+            0.0,
+            Extent { start: across.start - left, ..across },
+            upright,
+            out.turned(),
+        )?;
         if stride == out.width as usize {
             return transpose(upright, out.turned(), to, stride);
         }
         transpose(upright, out.turned(), sideways, out.width as usize)?;
-        for (row, to) in sideways.chunks(out.width as usize).take(out.height as usize).zip(to.chunks_mut(stride)) {
+        for (row, to) in
+            sideways.chunks(out.width as usize).take(out.height as usize).zip(to.chunks_mut(stride))
+        {
             to[..row.len()].copy_from_slice(row);
         }
         Ok(())

@@ -44,7 +44,8 @@ struct Footage<'a> {
 impl Serialize for Footage<'_> {
     /// By what the file holds, not by what it is called.
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        (Cut { source: self.input.hash.clone().into(), ..self.cut.clone() }, self.frames).serialize(serializer)
+        (Cut { source: self.input.hash.clone().into(), ..self.cut.clone() }, self.frames)
+            .serialize(serializer)
     }
 }
 
@@ -55,7 +56,8 @@ impl Footage<'_> {
     }
 
     fn shot(&self, wanted: std::ops::Range<u32>, cancel: &Cancel) -> Result<Box<dyn Shot + '_>> {
-        shot::open(&self.cut, &self.input.source, self.frames, wanted, cancel).map_err(|error| self.blame(error))
+        shot::open(&self.cut, &self.input.source, self.frames, wanted, cancel)
+            .map_err(|error| self.blame(error))
     }
 
     fn blame(&self, error: Error) -> Error {
@@ -63,7 +65,11 @@ impl Footage<'_> {
     }
 }
 
-pub(super) fn plan<'a>(timeline: &'a Timeline, inputs: &[&'a Input], artwork_hash: Option<&'a str>) -> Vec<Segment<'a>> {
+pub(super) fn plan<'a>(
+    timeline: &'a Timeline,
+    inputs: &[&'a Input],
+    artwork_hash: Option<&'a str>,
+) -> Vec<Segment<'a>> {
     let spans = timeline.spans();
     let footage = |index: usize| {
         let (cut, input, frames) = (timeline.cuts[index].clone(), inputs[index], spans[index].frames);
@@ -81,7 +87,10 @@ pub(super) fn plan<'a>(timeline: &'a Timeline, inputs: &[&'a Input], artwork_has
         let scene = Scene::Cut { footage: footage(index), title };
         segment(index, scene, cut.transition == Transition::Dissolve, title.is_some())
     });
-    let closing = timeline.closing.iter().map(|card| segment(inputs.len(), Scene::Card { words: &card.text }, true, true));
+    let closing = timeline
+        .closing
+        .iter()
+        .map(|card| segment(inputs.len(), Scene::Card { words: &card.text }, true, true));
     cuts.chain(closing).collect()
 }
 
@@ -89,9 +98,9 @@ impl Segment<'_> {
     /// Roughly how much work it is, for starting the longest first.
     pub fn effort(&self) -> u64 {
         let decoded = match &self.scene {
-            Scene::Cut { footage: Footage { input: Input { source: Source::Clip(clip), .. }, .. }, .. } => {
-                clip.facts.size.pixels() * if clip.colour.is_ordinary() { 1 } else { 2 }
-            }
+            Scene::Cut {
+                footage: Footage { input: Input { source: Source::Clip(clip), .. }, .. }, ..
+            } => clip.facts.size.pixels() * if clip.colour.is_ordinary() { 1 } else { 2 },
             _ => 0,
         };
         u64::from(self.frames) * (CANVAS.pixels() + decoded)
@@ -112,26 +121,45 @@ impl Segment<'_> {
     /// Hands `take` each of the first `frames` finished frames.
     pub fn draw(&self, frames: u32, cancel: &Cancel, mut take: impl FnMut(&Frame) -> bool) -> Result<()> {
         let artwork = self.artwork.map(|(artwork, _)| artwork);
+        let mut canvas = Frame::new(CANVAS);
         let (mut shot, dressing): (Box<dyn Shot>, _) = match &self.scene {
             Scene::Cut { footage, title } => {
+                let mut shot = footage.shot(0..self.frames, cancel)?;
+                shot.draw(0, &mut canvas).map_err(|error| footage.blame(error))?;
                 let camera = Camera::new(&footage.cut, footage.input.source.facts(), self.frames);
-                let shot = footage.shot(0..self.frames, cancel)?;
-                (shot, Dressing::for_cut(&footage.cut, &camera, self.frames, self.look, *title, artwork)?)
+                (
+                    shot,
+                    Dressing::for_cut(
+                        &footage.cut,
+                        &camera,
+                        &canvas,
+                        self.frames,
+                        self.look,
+                        *title,
+                        artwork,
+                    )?,
+                )
             }
-            Scene::Card { words } => (Box::new(Card::new(artwork)?), Dressing::for_card(words, self.look, self.frames)?),
+            Scene::Card { words } => {
+                let mut card = Card::new(artwork)?;
+                card.draw(0, &mut canvas)?;
+                (Box::new(card), Dressing::for_card(words, self.look, self.frames)?)
+            }
         };
         let overlap = DISSOLVE_FRAMES.min(self.frames / 2);
         let mut outgoing = match &self.dissolves_from {
-            Some(before) => Some((before, before.shot(before.frames..before.frames + overlap, cancel)?, Frame::new(CANVAS))),
+            Some(before) => Some((
+                before,
+                before.shot(before.frames..before.frames + overlap, cancel)?,
+                Frame::new(CANVAS),
+            )),
             None => None,
         };
-        let mut canvas = Frame::new(CANVAS);
         for frame in 0..frames {
             cancel.check()?;
-            shot.draw(frame, &mut canvas).map_err(|error| match &self.scene {
-                Scene::Cut { footage, .. } => footage.blame(error),
-                Scene::Card { .. } => error,
-            })?;
+            if frame > 0 {
+                shot.draw(frame, &mut canvas)?;
+            }
             dressing.draw(frame, &mut canvas);
             outgoing = outgoing.filter(|_| frame < overlap);
             if let Some((before, shot, under)) = &mut outgoing {
@@ -145,11 +173,23 @@ impl Segment<'_> {
         Ok(())
     }
 
-    pub fn encode(&self, output: &Path, session: &Session, threads: usize, on_frame: &(dyn Fn() + Sync)) -> Result<()> {
+    pub fn encode(
+        &self,
+        output: &Path,
+        session: &Session,
+        threads: usize,
+        on_frame: &(dyn Fn() + Sync),
+    ) -> Result<()> {
         const BT709: &str = "-color_range tv -colorspace bt709 -color_primaries bt709 -color_trc bt709";
         let mut encoder = Tool::ffmpeg()
-            .options(&format!("-f rawvideo -pix_fmt yuv420p -s {}x{} -r {FPS} {BT709} -i -", CANVAS.width, CANVAS.height))
-            .options(&format!("-c:v libx264 {} -threads {threads} {BT709} -f mp4", session.options.encoding.arguments()))
+            .options(&format!(
+                "-f rawvideo -pix_fmt yuv420p -s {}x{} -r {FPS} {BT709} -i -",
+                CANVAS.width, CANVAS.height
+            ))
+            .options(&format!(
+                "-c:v libx264 {} -threads {threads} {BT709} -f mp4",
+                session.options.encoding.arguments()
+            ))
             .file(output)
             .start(&session.cancel)?;
         self.draw(self.frames, &session.cancel, |frame| {
@@ -165,8 +205,8 @@ impl Encoding {
     pub(super) fn arguments(self) -> &'static str {
         match self {
             Self::Standard => {
-                "-preset ultrafast -crf 21 -maxrate 7M -bufsize 3500k -g 120 \
-                 -x264-params stitchable=1:cabac=1:deblock=0,0:8x8dct=1:subme=1:aq-mode=0"
+                "-preset ultrafast -crf 21.5 -maxrate 7M -bufsize 3500k -g 120 \
+                 -x264-params stitchable=1:cabac=1:deblock=0,0:8x8dct=1:subme=1"
             }
             Self::Veryfast => "-preset veryfast -crf 20 -x264-params stitchable=1",
             Self::Lossless => "-preset ultrafast -qp 0 -x264-params stitchable=1",

@@ -4,8 +4,8 @@ use std::ops::Range;
 use std::path::Path;
 
 use super::camera::{Camera, FIT_ZOOM, widest_window};
-use crate::clip::{Frames, Playback};
 use super::scaler::Scaler;
+use crate::clip::{Frames, Playback};
 use crate::frame::Frame;
 use crate::geometry::Rect;
 use crate::timeline::{Cut, FPS, Framing};
@@ -57,7 +57,12 @@ fn closest(camera: &Camera, wanted: Range<u32>) -> Region {
     windows.min_by(|a, b| a.height.total_cmp(&b.height)).unwrap_or(Region::WHOLE)
 }
 
-fn fill_photo<'a>(photo: &Photo, path: &Path, camera: Camera<'a>, wanted: Range<u32>) -> Result<impl Shot + use<'a>> {
+fn fill_photo<'a>(
+    photo: &Photo,
+    path: &Path,
+    camera: Camera<'a>,
+    wanted: Range<u32>,
+) -> Result<impl Shot + use<'a>> {
     let picture = photo_frame(photo, path, closest(&camera, wanted), CANVAS)?;
     Ok(Rostrum { picture, window: move |frame| camera.window(frame), scaler: Scaler::sharp() })
 }
@@ -70,8 +75,17 @@ fn fit_photo<'a>(photo: &Photo, path: &Path, camera: Camera<'a>) -> Result<impl 
     let mut mount = Frame::new(CANVAS.scaled(FIT_ZOOM));
     Backdrop::new().draw(&front, camera.bounds(), photo.facts.size, &mut mount)?;
     let border = |mount: u32, canvas: u32| ((mount - canvas) / 2) & !1;
-    let inner = Rect { x: border(mount.size.width, CANVAS.width), y: border(mount.size.height, CANVAS.height), size: CANVAS };
-    scaler.draw(&front, camera.bounds(), &mut mount, Rect { x: inner.x + place.x, y: inner.y + place.y, ..place })?;
+    let inner = Rect {
+        x: border(mount.size.width, CANVAS.width),
+        y: border(mount.size.height, CANVAS.height),
+        size: CANVAS,
+    };
+    scaler.draw(
+        &front,
+        camera.bounds(),
+        &mut mount,
+        Rect { x: inner.x + place.x, y: inner.y + place.y, ..place },
+    )?;
     let inner = inner.region_of(mount.size);
     let window = move |frame| Region::WHOLE.blend(inner, camera.closeness(frame).min(1.0));
     Ok(Rostrum { picture: mount, window, scaler })
@@ -88,8 +102,15 @@ struct ClipShot<'a> {
 }
 
 impl<'a> ClipShot<'a> {
-    fn open(clip: &Clip, cut: &'a Cut, camera: Camera<'a>, wanted: Range<u32>, cancel: &Cancel) -> Result<Self> {
-        let needed = wanted.clone().map(|frame| camera.window(frame)).reduce(Region::union).unwrap_or(Region::WHOLE);
+    fn open(
+        clip: &Clip,
+        cut: &'a Cut,
+        camera: Camera<'a>,
+        wanted: Range<u32>,
+        cancel: &Cancel,
+    ) -> Result<Self> {
+        let needed =
+            wanted.clone().map(|frame| camera.window(frame)).reduce(Region::union).unwrap_or(Region::WHOLE);
         let crop = Rect::covering(needed, clip.stored_size);
         let (closest, place) = (closest(&camera, wanted.clone()), camera.place());
         let factor = f64::from(place.size.height) / (closest.height * f64::from(clip.stored_size.height));
@@ -100,7 +121,13 @@ impl<'a> ClipShot<'a> {
             false => crop.size,
         };
         let rate = f64::from(FPS) / cut.speed();
-        let playback = Playback { start: cut.start + f64::from(wanted.start) / rate, rate, count: wanted.len() as u32, crop, size };
+        let playback = Playback {
+            start: cut.start + f64::from(wanted.start) / rate,
+            rate,
+            count: wanted.len() as u32,
+            crop,
+            size,
+        };
         let decoded = crop.region_of(clip.stored_size);
         Ok(Self {
             frames: Frames::open(clip, &cut.source, &playback, cancel)?,
@@ -119,7 +146,12 @@ impl Shot for ClipShot<'_> {
         if let Some(backdrop) = &mut self.backdrop {
             backdrop.draw(picture, Region::WHOLE, self.decoded_shape, canvas)?;
         }
-        self.scaler.draw(picture, self.camera.window(frame).seen_through(self.decoded), canvas, self.camera.place())
+        self.scaler.draw(
+            picture,
+            self.camera.window(frame).seen_through(self.decoded),
+            canvas,
+            self.camera.place(),
+        )
     }
 }
 
@@ -134,7 +166,11 @@ impl Backdrop {
     const TINY: Size = Size::new(54, 96);
 
     pub fn new() -> Self {
-        Self { tiny: Frame::new(Self::TINY), wide: Frame::new(Size::new(CANVAS.width, Self::TINY.height)), scaler: Scaler::soft() }
+        Self {
+            tiny: Frame::new(Self::TINY),
+            wide: Frame::new(Size::new(CANVAS.width, Self::TINY.height)),
+            scaler: Scaler::soft(),
+        }
     }
 
     pub fn draw(&mut self, picture: &Frame, bounds: Region, shape: Size, canvas: &mut Frame) -> Result<()> {

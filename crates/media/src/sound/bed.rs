@@ -26,16 +26,23 @@ impl Bed {
         let file = session.scratch_file();
         let mut writer = pcm::Writer::create(&file)?;
         match music {
-            Music::Composed(composition) => music::perform(composition, frames, |block| Ok(writer.write(block)?))?,
-            Music::File(path) => decode(path, frames, &mut writer, session)
-                .map_err(|error| Part::Music.blame(path, error.blaming_the_file(Refusal::Unsupported("this".into()))))?,
+            Music::Composed(composition) => {
+                music::perform(composition, frames, |block| Ok(writer.write(block)?))?
+            }
+            Music::File(path) => decode(path, frames, &mut writer, session).map_err(|error| {
+                Part::Music.blame(path, error.blaming_the_file(Refusal::Unsupported("this".into())))
+            })?,
         }
         writer.finish()?;
         if file.metadata()?.len() == 0 {
             return Err(Part::Music.invalid("the file holds only silence").into());
         }
         let gain = pcm::gain(Meter::of(&file)?.lufs().map_or(0.0, |lufs| TARGET_LUFS - lufs));
-        Ok(Self { file, blocks: (Box::new(std::iter::empty()) as Box<dyn Iterator<Item = _>>).peekable(), gain })
+        Ok(Self {
+            file,
+            blocks: (Box::new(std::iter::empty()) as Box<dyn Iterator<Item = _>>).peekable(),
+            gain,
+        })
     }
 
     /// A short track starts again, faded at the seam.
@@ -58,7 +65,8 @@ impl Bed {
 
 /// Up to `frames` blocks, without the silence that tracks begin and end with.
 fn decode(path: &Path, frames: u32, writer: &mut pcm::Writer, session: &Session) -> Result<()> {
-    let mut decoder = Tool::ffmpeg().input(path).options(&format!("-map 0:a:0 {} -", pcm::RAW)).start(&session.cancel)?;
+    let mut decoder =
+        Tool::ffmpeg().input(path).options(&format!("-map 0:a:0 {} -", pcm::RAW)).start(&session.cancel)?;
     let (mut written, mut rest) = (0, LONGEST_REST);
     for block in pcm::blocks(&mut decoder) {
         let block = block?;

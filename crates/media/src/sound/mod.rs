@@ -23,10 +23,14 @@ const DUCK_SLOPES: (f32, f32) = (1.8, 0.55);
 pub(crate) fn track(timeline: &Timeline, inputs: &[&Input], session: &Session) -> Result<PathBuf> {
     let excerpts = natural::excerpts(timeline, inputs);
     let music = match &timeline.music {
-        Some(Music::File(path)) => Some(Music::File(hash_file(path).map_err(|error| Part::Music.blame(path, error))?.into())),
+        Some(Music::File(path)) => {
+            Some(Music::File(hash_file(path).map_err(|error| Part::Music.blame(path, error))?.into()))
+        }
         other => other.clone(),
     };
-    session.cached(&("sound", &excerpts, music, timeline.frames()), |output| mix(timeline, &excerpts, session, output))
+    session.cached(&("sound", &excerpts, music, timeline.frames()), |output| {
+        mix(timeline, &excerpts, session, output)
+    })
 }
 
 fn mix(timeline: &Timeline, excerpts: &[Excerpt], session: &Session, output: &Path) -> Result<()> {
@@ -43,7 +47,11 @@ fn mix(timeline: &Timeline, excerpts: &[Excerpt], session: &Session, output: &Pa
         if let Some(bed) = &mut bed {
             let mut music = bed.next_block()?;
             pcm::ramp(&mut music, gain[0], gain[1]);
-            block.as_flattened_mut().iter_mut().zip(music.as_flattened()).for_each(|(sample, music)| *sample += music);
+            block
+                .as_flattened_mut()
+                .iter_mut()
+                .zip(music.as_flattened())
+                .for_each(|(sample, music)| *sample += music);
         }
         master.add(&block)?;
     }

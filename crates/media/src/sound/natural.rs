@@ -38,7 +38,8 @@ pub(super) fn excerpts<'a>(timeline: &'a Timeline, inputs: &[&'a Input]) -> Vec<
     cuts.filter_map(|((cut, input), span)| {
         let Source::Clip(clip) = &input.source else { return None };
         let (track, start, speed) = (clip.sound_track?, cut.start, cut.speed());
-        let recording = Recording { hash: &input.hash, track, start, speed, frames: span.frames, path: &cut.source };
+        let recording =
+            Recording { hash: &input.hash, track, start, speed, frames: span.frames, path: &cut.source };
         Some(Excerpt { first: span.first, recording })
     })
     .collect()
@@ -56,7 +57,8 @@ pub(super) fn track(excerpts: &[Excerpt], frames: u32, session: &Session) -> Res
     for Excerpt { first, recording } in excerpts {
         (written..*first).try_for_each(|_| write(&SILENCE))?;
         let decoded = session.cached(&("excerpt", recording), |output| recording.decode(output, session))?;
-        let gain = pcm::gain(Meter::of(&decoded)?.lufs().map_or(0.0, |lufs| (TARGET_LUFS - lufs).min(MOST_BOOST)));
+        let gain =
+            pcm::gain(Meter::of(&decoded)?.lufs().map_or(0.0, |lufs| (TARGET_LUFS - lufs).min(MOST_BOOST)));
         let mut blocks = pcm::read(&decoded)?;
         for frame in 0..recording.frames {
             let mut block = blocks.next().transpose()?.unwrap_or(SILENCE);
@@ -79,12 +81,19 @@ pub(super) fn track(excerpts: &[Excerpt], frames: u32, session: &Session) -> Res
 impl Recording<'_> {
     fn decode(&self, output: &Path, session: &Session) -> Result<()> {
         // `atempo` keeps the pitch, and goes no slower than a half at a time.
-        let tempo = if self.speed == 1.0 { String::new() } else { format!(",atempo={0},atempo={0}", self.speed.sqrt()) };
+        let tempo = if self.speed == 1.0 {
+            String::new()
+        } else {
+            format!(",atempo={0},atempo={0}", self.speed.sqrt())
+        };
         Tool::ffmpeg()
             .options(&format!("-ss {:.6}", self.start))
             .input(self.path)
             // A track that starts late, or has gaps, is padded so that it stays with the picture.
-            .options(&format!("-map 0:{} -af aresample=48000:async=1:min_hard_comp=0.02:first_pts=0{tempo}", self.track))
+            .options(&format!(
+                "-map 0:{} -af aresample=48000:async=1:min_hard_comp=0.02:first_pts=0{tempo}",
+                self.track
+            ))
             .options(&format!("-t {:.6} {}", seconds_of(self.frames), pcm::RAW))
             .file(output)
             .run(&session.cancel)

@@ -28,7 +28,11 @@ pub(crate) fn blocks(mut raw: impl Read) -> impl Iterator<Item = io::Result<Bloc
         let mut block = SILENCE;
         bytemuck::cast_slice_mut(&mut block)[..bytes.len()].copy_from_slice(&bytes);
         // A damaged stream can decode to anything.
-        block.as_flattened_mut().iter_mut().filter(|sample| !sample.is_finite()).for_each(|sample| *sample = 0.0);
+        block
+            .as_flattened_mut()
+            .iter_mut()
+            .filter(|sample| !sample.is_finite())
+            .for_each(|sample| *sample = 0.0);
         read.map(|count| (count > 0).then_some(block)).transpose()
     })
 }

@@ -1,6 +1,8 @@
 //! Shapes text and breaks it into lines of even length.
 
-use cosmic_text::{Align, Attrs, Buffer, CacheKeyFlags, Family, FontSystem, LayoutGlyph, Metrics, Shaping, Wrap};
+use cosmic_text::{
+    Align, Attrs, Buffer, CacheKeyFlags, Family, FontSystem, LayoutGlyph, Metrics, Shaping, Wrap,
+};
 use unicode_script::{Script, UnicodeScript};
 use unicode_segmentation::UnicodeSegmentation;
 
@@ -42,14 +44,16 @@ impl Setting {
         let mut fonts = fonts::system();
         let mut buffer = Buffer::new_empty(Metrics::relative(self.size, LINE_SPACING));
         buffer.set_wrap(Wrap::WordOrGlyph);
-        let attrs = |font| Attrs::new().family(Family::Name(font)).cache_key_flags(CacheKeyFlags::DISABLE_HINTING);
+        let attrs =
+            |font| Attrs::new().family(Family::Name(font)).cache_key_flags(CacheKeyFlags::DISABLE_HINTING);
         let letters = attrs(match self.typeface {
             Typeface::Rounded => fonts::ROUNDED,
             Typeface::Serif => fonts::SERIF,
         });
         let text = tidy(text);
         // Text fonts have their own black ❤ and ☀, so emoji are sent to the colour font by name.
-        let is_emoji = |letter: &str| letter.chars().any(|part| part > '\u{2122}') && emojis::get(letter).is_some();
+        let is_emoji =
+            |letter: &str| letter.chars().any(|part| part > '\u{2122}') && emojis::get(letter).is_some();
         let spans = text
             .graphemes(true)
             .map(|letter| (letter, if is_emoji(letter) { attrs(fonts::EMOJI) } else { letters.clone() }));

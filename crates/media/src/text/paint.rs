@@ -48,7 +48,8 @@ pub(crate) fn paint(lines: &[Line], ink: Ink) -> Result<Option<Pixmap>> {
     drop(fonts);
 
     let outlines = outlines.finish();
-    let plate = Rect::from_xywh(margin, margin, width, height).and_then(|text| text.outset(em * 0.12, -em * 0.06));
+    let plate =
+        Rect::from_xywh(margin, margin, width, height).and_then(|text| text.outset(em * 0.12, -em * 0.06));
     let (ground, thickness) = match plate {
         Some(plate) if ink.plate => (Some(PathBuilder::from_rect(plate)), em * 0.6),
         _ => (outlines.clone(), em * 0.2),
@@ -58,7 +59,13 @@ pub(crate) fn paint(lines: &[Line], ink: Ink) -> Result<Option<Pixmap>> {
         thicken(&mut canvas, ground, thickness, opaque(ink.ground), Transform::identity());
     }
     if let Some(outlines) = &outlines {
-        canvas.fill_path(outlines, &solid(opaque(ink.letters)), FillRule::Winding, Transform::identity(), None);
+        canvas.fill_path(
+            outlines,
+            &solid(opaque(ink.letters)),
+            FillRule::Winding,
+            Transform::identity(),
+            None,
+        );
     }
     for (x, y, picture) in pictures {
         canvas.draw_pixmap(x, y, picture.as_ref(), &PixmapPaint::default(), Transform::identity(), None);
@@ -70,8 +77,11 @@ pub(crate) fn paint(lines: &[Line], ink: Ink) -> Result<Option<Pixmap>> {
 pub(crate) fn emoji(symbol: &str, size: f32) -> Result<Pixmap> {
     let lines = Setting { typeface: Typeface::Rounded, size: size * 0.85, width: size * 4.0 }.lines(symbol);
     let glyph = lines.first().and_then(|line| line.glyphs.first());
-    let drawn = glyph.and_then(|glyph| colour_glyph(&mut fonts::system(), &mut SwashCache::new(), glyph, (0.0, 0.0)));
-    drawn.map(|(_, _, picture)| picture).ok_or_else(|| Error::compose(format!("the emoji font has no {symbol}")))
+    let drawn =
+        glyph.and_then(|glyph| colour_glyph(&mut fonts::system(), &mut SwashCache::new(), glyph, (0.0, 0.0)));
+    drawn
+        .map(|(_, _, picture)| picture)
+        .ok_or_else(|| Error::compose(format!("the emoji font has no {symbol}")))
 }
 
 fn colour_glyph(
@@ -80,9 +90,14 @@ fn colour_glyph(
     glyph: &LayoutGlyph,
     origin: (f32, f32),
 ) -> Option<(i32, i32, Pixmap)> {
-    fonts.db().face(glyph.font_id).filter(|face| face.families.iter().any(|(name, _)| name == fonts::EMOJI))?;
+    fonts
+        .db()
+        .face(glyph.font_id)
+        .filter(|face| face.families.iter().any(|(name, _)| name == fonts::EMOJI))?;
     let placed = glyph.physical(origin, 1.0);
-    let image = cache.get_image_uncached(fonts, placed.cache_key).filter(|image| image.content == SwashContent::Color)?;
+    let image = cache
+        .get_image_uncached(fonts, placed.cache_key)
+        .filter(|image| image.content == SwashContent::Color)?;
     let mut picture = Pixmap::new(image.placement.width, image.placement.height)?;
     for (pixel, &[red, green, blue, alpha]) in picture.pixels_mut().iter_mut().zip(image.data.as_chunks().0) {
         *pixel = ColorU8::from_rgba(red, green, blue, alpha).premultiply();
@@ -90,7 +105,13 @@ fn colour_glyph(
     Some((placed.x + image.placement.left, placed.y - image.placement.top, picture))
 }
 
-fn trace(fonts: &mut FontSystem, cache: &mut SwashCache, glyph: &LayoutGlyph, origin: (f32, f32), path: &mut PathBuilder) {
+fn trace(
+    fonts: &mut FontSystem,
+    cache: &mut SwashCache,
+    glyph: &LayoutGlyph,
+    origin: (f32, f32),
+    path: &mut PathBuilder,
+) {
     let placed = glyph.physical(origin, 1.0);
     // Fonts measure upward from the baseline, and pictures downward.
     let (x, y) = (placed.x as f32, placed.y as f32);
@@ -99,7 +120,9 @@ fn trace(fonts: &mut FontSystem, cache: &mut SwashCache, glyph: &LayoutGlyph, or
             Command::MoveTo(to) => path.move_to(x + to.x, y - to.y),
             Command::LineTo(to) => path.line_to(x + to.x, y - to.y),
             Command::QuadTo(via, to) => path.quad_to(x + via.x, y - via.y, x + to.x, y - to.y),
-            Command::CurveTo(a, b, to) => path.cubic_to(x + a.x, y - a.y, x + b.x, y - b.y, x + to.x, y - to.y),
+            Command::CurveTo(a, b, to) => {
+                path.cubic_to(x + a.x, y - a.y, x + b.x, y - b.y, x + to.x, y - to.y)
+            }
             Command::Close => path.close(),
         }
     }
@@ -125,8 +148,9 @@ fn trimmed(canvas: &Pixmap) -> Option<Pixmap> {
     let width = canvas.width() as usize;
     let inked = canvas.pixels().iter().enumerate().filter(|(_, pixel)| pixel.alpha() > 0);
     let points = inked.map(|(index, _)| ((index % width) as i32, (index / width) as i32));
-    let [left, top, right, bottom] = points.fold([i32::MAX, i32::MAX, 0, 0], |[left, top, right, bottom], (x, y)| {
-        [left.min(x), top.min(y), right.max(x + 1), bottom.max(y + 1)]
-    });
+    let [left, top, right, bottom] = points
+        .fold([i32::MAX, i32::MAX, 0, 0], |[left, top, right, bottom], (x, y)| {
+            [left.min(x), top.min(y), right.max(x + 1), bottom.max(y + 1)]
+        });
     canvas.clone_rect(tiny_skia::IntRect::from_ltrb(left, top, right, bottom)?)
 }

@@ -59,7 +59,9 @@ impl Part {
 
         use crate::Error::{Io, Refused};
         let why = match &error {
-            Io(io) if matches!(io.kind(), NotFound | NotADirectory) => "the file is missing (not found)".to_owned(),
+            Io(io) if matches!(io.kind(), NotFound | NotADirectory) => {
+                "the file is missing (not found)".to_owned()
+            }
             Io(io) if io.kind() == PermissionDenied => io.to_string(),
             Refused(refusal) => refusal.to_string(),
             _ => return error,
@@ -68,7 +70,9 @@ impl Part {
     }
 
     fn number(self, key: &str, value: f64, range: RangeInclusive<f64>) -> Result<(), Fault> {
-        let wrong = || self.invalid(format!("`{key}` is {value}, and must be from {} to {}", range.start(), range.end()));
+        let wrong = || {
+            self.invalid(format!("`{key}` is {value}, and must be from {} to {}", range.start(), range.end()))
+        };
         range.contains(&value).then_some(()).ok_or_else(wrong)
     }
 
@@ -78,13 +82,17 @@ impl Part {
             return Err(self.invalid(format!("`{key}` is over {} characters long", limits::TEXT_CHARACTERS)));
         }
         match text::undrawable(words) {
-            Some(letter) => Err(self.invalid(format!("`{key}` holds {letter:?}, which no built-in font can draw"))),
+            Some(letter) => {
+                Err(self.invalid(format!("`{key}` holds {letter:?}, which no built-in font can draw")))
+            }
             None => Ok(()),
         }
     }
 
     fn region(self, key: &str, region: Region) -> Result<(), Fault> {
-        let inside = [region.x, region.y, region.right(), region.bottom()].iter().all(|edge| (-1e-3..=1.001).contains(edge));
+        let inside = [region.x, region.y, region.right(), region.bottom()]
+            .iter()
+            .all(|edge| (-1e-3..=1.001).contains(edge));
         let wrong = || self.invalid(format!("`{key}` must lie inside the picture, in fractions from 0 to 1"));
         (inside && region.width >= 0.01 && region.height >= 0.01).then_some(()).ok_or_else(wrong)
     }
@@ -94,7 +102,9 @@ impl From<serde_path_to_error::Error<serde_json::Error>> for Fault {
     fn from(error: serde_path_to_error::Error<serde_json::Error>) -> Self {
         let cause = error.inner();
         match error.path().iter().collect::<Vec<_>>()[..] {
-            [_, Segment::Seq { index }, .., Segment::Map { key }] => Part::Cut(*index).invalid(format!("`{key}`: {cause}")),
+            [_, Segment::Seq { index }, .., Segment::Map { key }] => {
+                Part::Cut(*index).invalid(format!("`{key}`: {cause}"))
+            }
             [_, Segment::Seq { index }, ..] => Part::Cut(*index).invalid(cause),
             [.., Segment::Map { key }] => Part::Whole.invalid(format!("`{key}`: {cause}")),
             _ => Part::Whole.invalid(cause),
@@ -103,7 +113,9 @@ impl From<serde_path_to_error::Error<serde_json::Error>> for Fault {
 }
 
 pub(super) fn check_version(version: u32) -> Result<(), Fault> {
-    let unknown = || Part::Whole.invalid(format!("its `version` is {version}, and this Kinreel reads version {VERSION}"));
+    let unknown = || {
+        Part::Whole.invalid(format!("its `version` is {version}, and this Kinreel reads version {VERSION}"))
+    };
     (version == VERSION).then_some(()).ok_or_else(unknown)
 }
 
@@ -124,7 +136,8 @@ impl Timeline {
             Part::Music.number("tempo", tempo, limits::TEMPO)?;
         }
         if super::seconds_of(self.frames()) > limits::SECONDS {
-            return Err(Part::Whole.invalid(format!("it is longer than the limit of {} minutes", limits::SECONDS / 60.0)));
+            return Err(Part::Whole
+                .invalid(format!("it is longer than the limit of {} minutes", limits::SECONDS / 60.0)));
         }
         Ok(())
     }

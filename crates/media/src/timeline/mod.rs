@@ -152,7 +152,7 @@ impl Timeline {
         }
         let bytes = std::fs::read(path).map_err(unreadable)?;
         let timeline = Self::parse(&encoding_rs::UTF_8.decode(&bytes).0)?;
-        Ok(timeline.relative_to(path.parent().unwrap_or(Path::new(""))))
+        Ok(timeline.with_paths(|name| path.parent().unwrap_or(Path::new("")).join(name)))
     }
 
     pub fn parse(json: &str) -> Result<Self, Fault> {
@@ -171,7 +171,8 @@ impl Timeline {
         Ok(timeline)
     }
 
-    pub fn relative_to(mut self, folder: &Path) -> Self {
+    /// With every file that it names replaced.
+    pub fn with_paths(mut self, locate: impl Fn(&Path) -> PathBuf) -> Self {
         let music = self.music.iter_mut().filter_map(|music| match music {
             Music::File(path) => Some(path),
             Music::Composed(_) => None,
@@ -181,7 +182,7 @@ impl Timeline {
             Artwork::For(_) => None,
         });
         for path in self.cuts.iter_mut().map(|cut| &mut cut.source).chain(music).chain(artwork) {
-            *path = folder.join(&path);
+            *path = locate(path);
         }
         self
     }
@@ -189,7 +190,8 @@ impl Timeline {
     /// One for each cut, then one for the closing card. Each edge is rounded on its own, so that
     /// rounding never adds up.
     pub fn spans(&self) -> Vec<Span> {
-        let lengths = self.cuts.iter().map(|cut| cut.seconds).chain(self.closing.iter().map(|card| card.seconds));
+        let lengths =
+            self.cuts.iter().map(|cut| cut.seconds).chain(self.closing.iter().map(|card| card.seconds));
         let frame_at = |seconds: f64| (seconds * f64::from(FPS)).round() as u32;
         let spans = lengths.scan(0.0, |elapsed, seconds| {
             let first = frame_at(*elapsed);

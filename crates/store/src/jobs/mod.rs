@@ -37,7 +37,12 @@ pub trait Handler<J: Job>: Clone + Send + Sync + 'static {
     fn run(&self, job: &J, claim: &Claim) -> impl Future<Output = anyhow::Result<Outcome>> + Send;
 
     /// The job will not be tried again. Whoever waits for it should hear so, through `tx`.
-    fn give_up(&self, _tx: &mut Tx, _job: &J, _error: &str) -> impl Future<Output = anyhow::Result<()>> + Send {
+    fn give_up(
+        &self,
+        _tx: &mut Tx,
+        _job: &J,
+        _error: &str,
+    ) -> impl Future<Output = anyhow::Result<()>> + Send {
         async { Ok(()) }
     }
 }

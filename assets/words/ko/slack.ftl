@@ -1,0 +1,181 @@
+# See en/slack.ftl. The register is the polite 해요체.
+
+language-name = 한국어
+hello = 안녕하세요! 여기에 사진과 동영상을 올리고 /concept 라고 쓰시면 짧은 영상을 만들어 드려요.
+
+## Posts
+
+photos = 사진 { $count }장
+clips = 동영상 { $count }개
+both = { $photos }과 { $clips }
+got = 고맙습니다! { PARTICLE($what, "을", "를") } 잘 보관했어요.
+got-again = 고맙습니다! { PARTICLE($what, "은", "는") } 이미 잘 보관하고 있어요.
+got-missed = 다시 왔어요. 제가 없는 동안 올리신 { PARTICLE($what, "을", "를") } 잘 보관했어요.
+file-document = “{ $name }” 파일은 문서라서 쓸 수 없어요. 사진과 동영상만 쓸 수 있어요.
+file-sound = “{ $name }” 파일은 녹음이라서 쓸 수 없어요. 사진과 동영상만 쓸 수 있어요.
+file-not-media = “{ $name }” 파일은 사진이나 동영상이 아니라서 빼 두었어요.
+file-unsupported = “{ $name }” 파일은 제가 열 수 없는 종류라서 빼 두었어요.
+file-damaged = “{ $name }” 파일은 손상되어 열리지 않아서 빼 두었어요.
+file-too-large = “{ $name }” 파일은 너무 커서 빼 두었어요.
+file-external = “{ $name }” 파일은 링크뿐이에요. 사진을 직접 올려 주시면 쓸 수 있어요.
+file-gone = “{ $name }” 파일은 보관하기 전에 사라졌어요.
+file-unreachable = “{ $name }” 파일을 지금은 내려받지 못했어요. 나중에 다시 해 볼게요.
+withdrawn = 알겠어요, 그 { $count }개는 쓰지 않을게요.
+deleted = 여기서 지우신 { $count }개는 쓰지 않을게요.
+restored = { $count ->
+        [0] 이미 완전히 지운 것들이에요. 다시 올려 주시면 쓸 수 있어요.
+       *[other] 좋아요, 다시 사진첩에 넣었어요.
+    }
+erase-ask = 제가 보관한 { $count }개를 되돌릴 수 없게 완전히 지울까요?
+erased = 제가 보관하던 것을 완전히 지웠어요.
+
+## What the studio learns
+
+learnt-name = { $name }, 반가워요! 이름을 기억해 둘게요.
+learnt-fact = 고맙습니다, { $name } 이야기를 기억해 둘게요.
+forgotten = 알겠어요, 그건 잊었어요.
+ask-name = 이 { $kind ->
+        [dog] 강아지
+        [cat] 고양이
+       *[other] 아이
+    } 이름이 뭐예요?
+ask-birthday = { $name } 생일은 언제예요?
+answer-not-understood = 죄송해요, 잘 알아듣지 못했어요.
+facts-title = 지금까지 알려 주신 내용이에요.
+fact = { $name }: { $value }
+fact-birthday = { $name } 생일: { $value }
+
+## Making a video
+
+after-the-photos = 사진을 다 보관하는 대로 시작할게요.
+progress-idea = “{ $idea }” 영상을 만들고 있어요.
+progress-own-idea = 영상을 만들고 있어요.
+progress-revising = 새로 고쳐 만들고 있어요.
+progress-waiting = 준비하는 중…
+progress-choosing = 사진을 고르는 중…
+progress-editing = 이어 붙이는 중…
+progress-checking = 끝까지 살펴보는 중…
+progress-sending = 영상이 다 되어서 보내는 중이에요…
+progress-done = 영상이 나왔어요!
+progress-stopped = 이 영상은 그만 만들게요.
+failed-too-little = 재료가 조금 더 필요해요. 사진 서너 장이나 10초쯤 되는 동영상을 올려 주세요.
+failed-no-other = 쓸 만한 다른 사진이 없어요. 몇 장 더 올려 주시면 기쁘게 쓸게요.
+failed-picture = 화면이 너무 어둡거나 멈춘 듯 나왔어요. 밝은 사진을 몇 장 올려 주세요.
+failed-copy = 이미 있는 영상과 똑같이 나왔어요. 새 사진을 올려 주세요.
+failed-trouble = 죄송해요, 제 쪽에 문제가 생겨서 이 영상을 끝내지 못했어요.
+cannot-show = 죄송해요, 영상은 만들었는데 이 채널에 올리지 못했어요.
+untitled = 새 영상
+
+## Cards
+
+card-in-review = 가족만 볼 수 있어요. 간직하시면 바로 가족 컴퓨터에 저장할게요.
+card-revising = 이 영상을 새로 고쳐 만들고 있어요.
+card-replaced = 새로 고친 영상으로 바뀌었어요.
+card-approved = 간직했어요! 가족 컴퓨터에 저장되어 있어요.
+card-vetoed = 괜찮다고 하셔서 이 영상은 아무 데도 보내지 않아요.
+card-voided = 쓰면 안 되는 사진이 들어 있어서 이 영상은 치워 두었어요.
+card-failed = 이 영상은 저장하지 못했지만 다시 만들 수 있어요.
+note-nearest = 말씀하신 것과 맞는 사진이 없어서 가장 비슷한 것으로 만들었어요.
+note-partial = 말씀하신 것과 맞는 사진이 적어서 비슷한 것을 보탰어요.
+note-vision-off = 사진 인식이 꺼져 있어서, 적어 주신 말을 보고 사진을 통째로 썼어요.
+note-vision-missing = 사진 인식이 아직 준비되지 않아서, 적어 주신 말을 보고 사진을 통째로 썼어요.
+note-people = 사람이 나와요.
+note-sound = 동영상의 원래 소리가 들어 있어서 말소리가 들릴 수 있어요.
+details-title = “{ $title }”에 담긴 것
+details-cut = { $number }. “{ $words }” ({ $seconds }초)
+details-cut-silent = { $number }. 자막 없음 ({ $seconds }초)
+details-checks = 통과한 검사: { $checks }
+check-decodes = 끝까지 재생됨
+check-size = 크기 맞음
+check-length = 길이 맞음
+check-black = 검은 화면 없음
+check-frozen = 멈춘 화면 없음
+check-audible = 소리 들림
+check-original = 복사본 아님
+details-cost = 비용은 들지 않았어요. 유료 서비스 없이 가족 컴퓨터에서 만들었어요.
+change-what = 무엇을 바꿀까요?
+settled = “{ $title }” 영상은 여기서 더 누르실 것이 없어요.
+
+## Decisions
+
+kept = “{ $title }” 영상을 가족 컴퓨터에 저장했어요.
+how-to-save = 휴대폰에 간직하시려면 영상을 누르고, 점 세 개를 누른 다음 저장을 고르세요. 그러면 다른 영상처럼 친척들께 보내실 수 있어요.
+vetoed = 알겠어요, “{ $title }” 영상은 아무 데도 보내지 않을게요.
+voided = “{ $title }” 영상에 쓰면 안 되는 사진이 있어서 치워 두었어요.
+altered = “{ $title }” 영상은 보신 뒤에 파일이 바뀌어서 저장하지 않았어요.
+cannot-deliver = “{ $title }” 영상을 가족 컴퓨터에 저장하지 못해서 다시 기다리고 있어요.
+back-in-review = “{ $title }” 영상이 다시 기다리고 있어요.
+earlier-still-waiting = “{ $title }” 영상은 그대로 있어요.
+reminder = “{ $title }” 영상이 기다리고 있어요. 편하실 때 봐 주세요.
+press-to-confirm = 확실히 하려고요. “{ $title }” 영상의 버튼을 눌러 주세요.
+being-revised-ask = “{ $title }” 영상을 새로 고치고 있어요. 아까 보신 것을 간직할까요?
+which-to-keep = 어느 영상을 간직할까요?
+which-to-stop = 어느 영상을 그만둘까요?
+nothing-waiting = 지금 기다리는 영상은 없어요. /concept 라고 쓰시면 만들어 드릴게요.
+not-ready = 아직 다 되지 않았어요. 되는 대로 보여 드릴게요.
+newer-version = 새로 고친 영상이 있어요. 그것부터 봐 주세요.
+will-show-revision = 새 영상이 곧 나와요.
+already-waiting = 그 영상은 이미 기다리고 있어요.
+already-kept = 그 영상은 이미 간직했어요.
+already-stopped = 그 영상은 이미 그만두었어요.
+old-button = 지난 버튼이에요. 아래의 새 버튼을 누르시거나 /studio 라고 써 주세요.
+press-again = 제가 늦었네요, 죄송해요. 한 번 더 눌러 주세요.
+not-here = 가족 채널의 구성원만, 그 채널에서 도와드릴 수 있어요.
+not-an-approver = 고맙습니다! 그건 승인할 수 있는 가족이 눌러 주셔야 해요.
+trouble = 죄송해요, 제 쪽에 문제가 생겨서 처리하지 못했어요.
+help = 사진을 몇 장 올리고 /concept 라고 쓰시면 영상을 만들어 드려요.
+yes-words = 네, 예, 응, 그래, 그래요, 좋아, 좋아요, 오케이, 승인, ㅇㅇ, ㅇㅋ
+
+## /studio
+
+studio-title = 우리 스튜디오
+studio-waiting = { $count ->
+        [0] 기다리는 영상은 없어요.
+       *[other] 영상 { $count }개가 기다리고 있어요:
+    }
+studio-planned = { $count ->
+        [0] 예정된 영상은 없어요. 말씀하시면 언제든 만들어요.
+       *[other] 지금 만드는 영상:
+    }
+studio-done = { $count ->
+        [0] 아직 간직한 영상은 없어요.
+       *[other] 지금까지 영상 { $count }개를 간직했어요.
+    }
+studio-entry = “{ $title }”
+studio-kept = 간직함: “{ $title }”
+studio-stopped = 그만둠: “{ $title }”
+
+## Buttons and forms
+
+button-approve = 네, 간직할게요
+button-change = 바꿔 주세요
+button-veto = 아니요, 괜찮아요
+button-undo = 되돌리기
+button-photos = 다른 사진으로
+button-words = 다른 글로
+button-music = 다른 음악으로
+button-remake = 다시 만들기
+button-make = 영상 만들기
+button-keep-earlier = 아까 본 것 간직하기
+button-wait = 새 영상 기다리기
+button-dont-use = 이건 쓰지 마세요
+button-use-again = 그냥 써 주세요
+button-forget-files = 완전히 지우기
+button-erase = 네, 지워 주세요
+button-dont-erase = 아니요, 쓰지만 마세요
+button-facts = 기억하는 내용 보기
+button-forget = 이건 잊어 주세요
+button-forget-name = 이 이름은 잊어 주세요
+button-wrong = 그게 아니에요
+button-answer = 알려 줄게요
+form-words = 글 바꾸기
+form-answer = 알려 주세요
+form-submit = 완료
+form-close = 취소
+form-title = 제목
+form-caption = { $number }번째 장면의 글
+form-closing = 마지막에 나올 글
+form-no-title = 제목을 적어 주세요.
+form-undrawable = 영상에 그릴 수 없는 글자가 있어요. 그 글자를 빼 주세요.
+form-bad-name = 이름만 적어 주세요.
+form-bad-date = 이렇게 적어 주세요: 2020년 3월 4일

@@ -1,0 +1,91 @@
+# See en/stories.ftl.
+
+month-and-year = { $year }년 { $month ->
+        [m1] 1월
+        [m2] 2월
+        [m3] 3월
+        [m4] 4월
+        [m5] 5월
+        [m6] 6월
+        [m7] 7월
+        [m8] 8월
+        [m9] 9월
+        [m10] 10월
+        [m11] 11월
+       *[m12] 12월
+    }
+greeting = { PARTICLE($name, "을", "를") } 소개합니다
+    .b = { $name } 등장!
+    .c = 주인공은 { $name }
+
+album-title = 아끼는 순간들
+    .b = 작은 순간, 큰 웃음
+    .c = 우리 집 사진첩
+album-title-named = { PARTICLE($name, "과", "와") } 함께한 순간
+    .b = { $name }의 세상
+    .c = { $name } 한 스푼
+album-middle = 이것 좀 보세요
+    .b = 사진첩에 넣을 한 장
+    .c = 다시 봐도 좋아요
+    .d = 그림 같지요
+    .e = 혼자 보기 아까워요
+album-ending = 아쉬우니 하나 더
+    .b = 소소한 행복
+    .c = 이런 게 행복이지요
+album-closing = 봐 주셔서 고마워요
+    .b = 사랑을 담아
+    .c = 다음에 또 만나요
+
+year-ago-title = 1년 전 이맘때
+year-ago-title-named = 1년 전 이맘때의 { $name }
+
+countdown-title = 우리 집 명장면 순위
+    .b = 1등은 과연?
+countdown-title-named = { $name } 명장면 모음
+    .b = { $name } 명장면 순위
+countdown-middle = { $rank }위는…
+countdown-ending = 대망의 1위!
+    .b = 1위는 바로…
+countdown-closing = 순위가 마음에 드세요?
+    .b = 여러분의 1위는요?
+
+favourite-title = 하나만 고를 수 있나요?
+    .b = 같이 골라 주세요!
+favourite-title-named = 최고의 { PARTICLE($name, "을", "를") } 골라 보세요
+    .b = 어떤 { PARTICLE($name, "이", "가") } 제일 좋아요?
+favourite-middle = 이걸까요?
+    .b = 아니면 이걸까요?
+    .c = 아, 이것도 있네요…
+favourite-ending = 도저히 못 고르겠어요
+    .b = 그냥 전부 다요!
+favourite-closing = 어떤 걸 고르시겠어요?
+    .b = 제일 좋은 걸 알려 주세요
+
+wait-title = 끝까지 봐 주세요
+    .b = 제일 좋은 건 마지막에
+wait-title-named = { $name }, 끝까지 봐 주세요
+    .b = { PARTICLE($name, "을", "를") } 잘 보세요
+wait-middle = 시작이 좋아요
+    .b = 점점 더 좋아져요
+wait-build-up = 조금만 기다려 보세요…
+    .b = 거의 다 왔어요…
+wait-ending = 바로 이거예요!
+    .b = 짜잔!
+wait-closing = 기다린 보람이 있지요
+    .b = 한 번 더 볼까요?
+
+growing-title = 그때와 지금
+growing-title-named = { $name }의 그때와 지금
+    .b = { PARTICLE($name, "과", "와") } 보낸 계절들
+growing-middle = 조금 지나서…
+    .b = 또 지나서…
+    .c = 세월 참 빨라요
+growing-ending = 그리고 이렇게
+growing-closing = 모든 순간을 사랑해요
+    .b = 세월 참 빠르지요
+
+closing-new-year = 새해 복 많이 받으세요
+closing-lunar-new-year = 즐거운 설 보내세요
+closing-chuseok = 풍성한 한가위 보내세요
+closing-birthday = 생일 축하해요!
+

@@ -1,0 +1,142 @@
+//! `cast` and `facts`: what the studio is told.
+
+use std::path::PathBuf;
+
+use anyhow::{Context, ensure};
+use knowledge::cast::{self, Role};
+use knowledge::facts::{self, Aspect, Claim, FactId, Teller};
+use pipeline::Studio;
+use serde_json::json;
+
+use super::output::Report;
+use super::{OPERATOR, import};
+
+#[derive(clap::Subcommand)]
+pub(super) enum Cast {
+    /// Introduce a pet, or add to what is known of one
+    Add(Add),
+    /// List the pets, props and rooms
+    List,
+    /// Forget a name and its facts; its photos stay
+    Forget { name: String },
+}
+
+#[derive(clap::Args)]
+pub(super) struct Add {
+    name: String,
+    /// dog, cat or any other animal; or prop, or room
+    #[arg(long)]
+    kind: Option<String>,
+    /// Such as 2020-03-04, "March 2020" or "4 March"
+    #[arg(long, value_parser = birthday)]
+    birthday: Option<String>,
+    /// Such as "a white chin"; may be repeated
+    #[arg(long = "marking", value_name = "TEXT")]
+    markings: Vec<String>,
+    /// Such as "hates baths"; may be repeated
+    #[arg(long = "trait", value_name = "TEXT")]
+    traits: Vec<String>,
+    /// Pictures that show it alone. Two are usually enough
+    #[arg(value_name = "PHOTO")]
+    photos: Vec<PathBuf>,
+}
+
+fn birthday(typed: &str) -> Result<String, &'static str> {
+    knowledge::told::birthday(typed)
+        .ok_or("write the date as 2020-03-04, or name the month; 03/04/2020 could mean two days")
+}
+
+impl Cast {
+    pub async fn run(self, studio: &Studio) -> anyhow::Result<Report> {
+        match self {
+            Self::Add(add) => add.run(studio).await,
+            Self::List => {
+                let members = cast::list(&mut *studio.store.db.read().await?).await?;
+                let lines = members.iter().map(|member| {
+                    let kind =
+                        member.kind.clone().unwrap_or_else(|| format!("{:?}", member.role).to_lowercase());
+                    format!("{} ({kind}): {} reference pictures", member.name, member.references)
+                });
+                Ok(Report::lines(
+                    &members,
+                    lines,
+                    "Nobody has been introduced. Try: kinreel cast add NAME --kind dog PHOTO…",
+                ))
+            }
+            Self::Forget { name } => {
+                let mut tx = studio.store.db.write().await?;
+                let member = cast::named(&mut tx, &name)
+                    .await?
+                    .with_context(|| format!("nobody in the cast is called {name:?}"))?;
+                cast::forget(&mut tx, member.id).await?;
+                tx.commit().await?;
+                Ok(Report::new(
+                    &member,
+                    format!("Forgot {}. The photos are still in the library.", member.name),
+                ))
+            }
+        }
+    }
+}
+
+impl Add {
+    async fn run(self, studio: &Studio) -> anyhow::Result<Report> {
+        let known = cast::named(&mut *studio.store.db.read().await?, &self.name).await?;
+        ensure!(known.is_some() || !self.photos.is_empty(), "give at least one photo of {}", self.name);
+        let pictures = import::post(&studio.library, &self.photos, true).await?;
+        let kind = self.kind.map(|kind| {
+            cast::species_named(&kind).map_or(kind.trim().to_lowercase(), |species| species.noun().to_owned())
+        });
+        let role = match kind.as_deref() {
+            Some("prop") => Role::Prop,
+            Some("room") => Role::Room,
+            Some(_) => Role::Pet,
+            None => known.map_or(Role::Pet, |known| known.role),
+        };
+        let told = [
+            (Aspect::Kind, Vec::from_iter(kind.filter(|_| role == Role::Pet))),
+            (Aspect::Birthday, Vec::from_iter(self.birthday)),
+            (Aspect::Marking, self.markings),
+            (Aspect::Trait, self.traits),
+        ];
+
+        let mut tx = studio.store.db.write().await?;
+        for member in cast::introduce(&mut tx, std::slice::from_ref(&self.name), role, &pictures).await? {
+            for (aspect, value) in
+                told.iter().flat_map(|(aspect, values)| values.iter().map(move |value| (aspect, value)))
+            {
+                facts::tell(&mut tx, member, &Claim::new(*aspect, value), Teller::unasked(OPERATOR)).await?;
+            }
+        }
+        let member = cast::named(&mut tx, &self.name).await?.context("the name was not stored")?;
+        tx.commit().await?;
+        Ok(Report::new(
+            &member,
+            format!("{} is in the cast, with {} reference pictures.", member.name, member.references),
+        ))
+    }
+}
+
+#[derive(clap::Args)]
+pub(super) struct Facts {
+    /// Forget the fact with this id
+    #[arg(long, value_name = "ID")]
+    forget: Option<i64>,
+}
+
+impl Facts {
+    pub async fn run(self, studio: &Studio) -> anyhow::Result<Report> {
+        if let Some(id) = self.forget {
+            let mut tx = studio.store.db.write().await?;
+            ensure!(facts::forget(&mut tx, FactId(id)).await?, "there is no fact {id}");
+            tx.commit().await?;
+            return Ok(Report::new(json!({"forgotten": id}), format!("Forgot fact {id}.")));
+        }
+        let all = facts::list(&mut *studio.store.db.read().await?, true).await?;
+        let lines = all.iter().map(|fact| {
+            let labels = format!("{:?}, {:?}", fact.aspect, fact.layer).to_lowercase();
+            format!("{:>5}  {}: {} ({labels} by {})", fact.id, fact.about, fact.value, fact.told_by)
+        });
+        Ok(Report::lines(&all, lines, "The studio has been told nothing yet."))
+    }
+}

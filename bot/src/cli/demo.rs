@@ -1,0 +1,136 @@
+//! The real bot, connected to the practice room, with the first steps already taken.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, bail, ensure};
+use knowledge::Eyesight;
+use pipeline::{EpisodeId, Studio, Version, episodes};
+use practice::{Room, Upload};
+use serde_json::json;
+use store::{Clock, Home};
+use toml_edit::{Array, value};
+
+use super::output::Report;
+use crate::{App, Secrets, Settings, slack};
+
+/// One post in Slack holds ten files.
+const MOST_FILES: usize = 10;
+const LARGEST_FILE: u64 = 300 << 20;
+
+#[derive(clap::Args)]
+pub(super) struct Demo {
+    /// A folder of photos and clips to post, up to ten of them [default: drawn pets]
+    folder: Option<PathBuf>,
+    /// Approve the video and exit, instead of staying up
+    #[arg(long)]
+    pub once: bool,
+}
+
+impl Demo {
+    pub async fn run(self, usual: &Home, home_was_given: bool, json: bool) -> anyhow::Result<Report> {
+        let posts = match &self.folder {
+            Some(folder) => vec![("", pick(folder)?)],
+            None => practice::pets::pictures()?
+                .into_iter()
+                .map(|(words, picture)| (words, vec![picture]))
+                .collect(),
+        };
+        let room = Room::start().await?;
+        let app =
+            App::open(own_home(usual, home_was_given, &room)?, Clock::default(), rand::random()).await?;
+        let secrets =
+            Secrets { bot_token: Some(room.bot_token().into()), app_token: Some(room.app_token().into()) };
+        let studio = app.studio.clone();
+        let story = async {
+            room.until_connected().await;
+            eprintln!("The practice room is open at {}", room.page_url());
+            for (words, uploads) in &posts {
+                room.visitor(practice::YOU).post(words, uploads).await?;
+            }
+            let report = self.make_a_video(&room, &studio).await?;
+            if !self.once {
+                report.print(json);
+                eprintln!("Open the page, watch the video and press a button. Ctrl-C closes the room.");
+                std::future::pending::<()>().await;
+            }
+            Ok(report)
+        };
+        tokio::select! {
+            report = story => report,
+            stopped = slack::serve(app, &secrets) => stopped.map(|()| Report::already_printed(false)),
+        }
+    }
+
+    async fn make_a_video(&self, room: &Room, studio: &Studio) -> anyhow::Result<Report> {
+        let you = room.visitor(practice::YOU);
+        you.command("/concept").await?;
+        eprintln!("Posted the pictures and typed /concept. The studio is making a video…");
+        let version =
+            until(studio, |version| version.shown_at.is_some() || version.failure.is_some()).await?;
+        let Some(short) = version.short else {
+            bail!("the studio could not make a video: {}", version.failure.context("it stopped")?)
+        };
+        let card = room
+            .until(|messages| messages.iter().find(|message| message.has_button("approve")).cloned())
+            .await;
+        let mut video = studio.video_path(&short);
+        if self.once {
+            you.click(&card, "approve").await?;
+            until(studio, |version| version.delivered).await?;
+            video = studio.store.home.exports().join(&short.folder).join("video.mp4");
+        }
+        let (page, home) = (room.page_url(), studio.store.home.root().to_string_lossy());
+        let json = json!({"id": version.episode, "title": short.title, "video": video.to_string_lossy(), "page": page, "home": home});
+        Ok(Report::new(json, format!("Video: {}\nPage:  {page}", video.display())))
+    }
+}
+
+/// Waits for the demo's one episode to reach a point.
+async fn until(studio: &Studio, reached: impl Fn(&Version) -> bool) -> anyhow::Result<Version> {
+    let mut commits = studio.store.db.commits();
+    loop {
+        let versions = episodes::versions(&mut *studio.store.db.read().await?, EpisodeId(1)).await?;
+        if let Some(version) = versions.into_iter().find(&reached) {
+            return Ok(version);
+        }
+        commits.changed().await?;
+    }
+}
+
+/// Never a home that holds anything: the demo must not touch a real studio.
+fn own_home(usual: &Home, was_given: bool, room: &Room) -> anyhow::Result<Home> {
+    let is_empty = std::fs::read_dir(usual.root()).map_or(true, |mut entries| entries.next().is_none());
+    let home = match (was_given, is_empty) {
+        (true, true) => usual.clone(),
+        (true, false) => {
+            Home::at(&tempfile::Builder::new().prefix("demo-").tempdir_in(usual.root())?.keep())?
+        }
+        (false, _) => Home::at(&tempfile::Builder::new().prefix("kinreel-demo-").tempdir()?.keep())?,
+    };
+    // The demo uses the vision model if it is here, but starts no large download.
+    let settings = Settings::load(usual)?;
+    let eyes = knowledge::Eyes::new(&settings.vision, usual);
+    Settings::edit(&home, |file| {
+        file["language"] = value(settings.language.code());
+        file["slack"]["channels"] = value(Array::from_iter([practice::CHANNEL]));
+        file["slack"]["api_url"] = value(room.api_url());
+        match eyes.state() {
+            Eyesight::Ready => file["vision"]["folder"] = value(&*eyes.folder().to_string_lossy()),
+            Eyesight::Missing | Eyesight::Off => file["vision"]["enabled"] = value(false),
+        }
+    })?;
+    Ok(home)
+}
+
+/// Spread evenly through the folder and those below it.
+fn pick(folder: &Path) -> anyhow::Result<Vec<Upload>> {
+    ensure!(folder.is_dir(), "{} is not a folder", folder.display());
+    let all: Vec<PathBuf> = knowledge::import::files_in(folder)
+        .filter(|path| path.metadata().is_ok_and(|file| file.len() <= LARGEST_FILE))
+        .collect();
+    let shares = all.chunks(all.len().div_ceil(MOST_FILES).max(1));
+    let picked: Vec<_> =
+        shares.filter_map(|share| share.iter().find(|path| media::Source::probe(path).is_ok())).collect();
+    ensure!(!picked.is_empty(), "{} holds no photos or clips", folder.display());
+    Ok(picked.into_iter().map(|path| Upload::read(path)).collect::<Result<_, _>>()?)
+}

@@ -1,0 +1,158 @@
+//! Names each problem with its remedy. It changes nothing and spends nothing.
+
+use std::time::Duration;
+
+use anyhow::{Context, bail, ensure};
+use indicatif::HumanBytes;
+use knowledge::Eyesight;
+use serde::Serialize;
+use store::{Clock, Home, jobs};
+
+use super::output::Report;
+use crate::slack::start::{self, Token};
+use crate::{App, Secrets, Settings};
+
+const LEAST_FREE_BYTES: u64 = 2 << 30;
+
+#[derive(Serialize)]
+struct Finding {
+    check: String,
+    passed: bool,
+    /// For a problem, this includes the remedy.
+    reason: String,
+}
+
+#[derive(Default)]
+struct Findings(Vec<Finding>);
+
+impl Findings {
+    fn note(&mut self, check: &str, result: anyhow::Result<String>) {
+        let (passed, reason) = (result.is_ok(), result.unwrap_or_else(|problem| format!("{problem:#}")));
+        self.0.push(Finding { check: check.to_owned(), passed, reason });
+    }
+
+    /// Notes a step that later checks depend on.
+    fn need<T>(&mut self, check: &str, result: anyhow::Result<T>, if_fine: &str) -> Option<T> {
+        let (found, problem) =
+            result.map_or_else(|problem| (None, Err(problem)), |found| (Some(found), Ok(if_fine.to_owned())));
+        self.note(check, problem);
+        found
+    }
+}
+
+pub(super) async fn run(home: &Home) -> Report {
+    let mut findings = Findings::default();
+    findings.note("ffmpeg", ffmpeg());
+    if let Some(settings) = findings.need(
+        "settings",
+        Settings::load(home).context("correct the file, or move it away and run `kinreel init`"),
+        "readable",
+    ) {
+        let opened = App::open(home.clone(), Clock::default(), 0)
+            .await
+            .context("pass --home with a folder that you can write to");
+        if let Some(app) = findings.need("home", opened, &home.root().display().to_string()) {
+            findings.note("disk", disk(home));
+            findings.note("vision", vision(&app));
+            findings.note("jobs", failed_jobs(&app).await);
+        }
+        for path in settings.library.watch.iter().chain(&settings.episodes.artwork) {
+            let found = path
+                .metadata()
+                .with_context(|| format!("plug in {}, or take it out of kinreel.toml", path.display()));
+            findings.need("path", found, &path.display().to_string());
+        }
+        if let Some(secrets) = findings.need("secrets", Secrets::load(home), "private") {
+            slack(&mut findings, &settings, &secrets).await;
+        }
+    }
+    let lines = findings
+        .0
+        .iter()
+        .map(|it| format!("{:7}  {:16} {}", if it.passed { "ok" } else { "PROBLEM" }, it.check, it.reason));
+    Report::lines(&findings.0, lines, "").succeeding(findings.0.iter().all(|finding| finding.passed))
+}
+
+fn ffmpeg() -> anyhow::Result<String> {
+    let missing = media::missing_encoders()?;
+    ensure!(
+        missing.is_empty(),
+        "this ffmpeg cannot encode with {}; install Debian's, Ubuntu's or Homebrew's build",
+        missing.join(" or ")
+    );
+    Ok(media::ffmpeg_version()?.split_whitespace().take(3).collect::<Vec<_>>().join(" "))
+}
+
+fn disk(home: &Home) -> anyhow::Result<String> {
+    let free = store::files::free_space(home.root())?;
+    ensure!(
+        free >= LEAST_FREE_BYTES,
+        "only {} is free; make room, starting with {}, which is safe to delete",
+        HumanBytes(free),
+        home.cache().display()
+    );
+    Ok(format!("{} free", HumanBytes(free)))
+}
+
+fn vision(app: &App) -> anyhow::Result<String> {
+    let eyes = &app.studio.library.eyes;
+    Ok(match eyes.state() {
+        Eyesight::Ready => format!("{} is in {}", knowledge::MODEL, eyes.folder().display()),
+        Eyesight::Off => "switched off, so episodes use only what is posted, as whole pictures".into(),
+        Eyesight::Missing if app.settings.vision.folder.is_some() => {
+            bail!(
+                "put model.safetensors and tokenizer.json of {} in {}, or remove `folder` from [vision]",
+                knowledge::MODEL,
+                eyes.folder().display()
+            )
+        }
+        Eyesight::Missing => format!(
+            "not downloaded yet; `kinreel run` or `kinreel import` fetches it ({})",
+            HumanBytes(knowledge::MODEL_BYTES)
+        ),
+    })
+}
+
+async fn failed_jobs(app: &App) -> anyhow::Result<String> {
+    let store = &app.studio.store;
+    let failures =
+        jobs::failures_since(&mut *store.db.read().await?, store.clock.now() - Duration::from_hours(24))
+            .await?;
+    let Some(latest) = failures.first() else { return Ok("none given up in the last day".into()) };
+    let error = latest.error.as_deref().unwrap_or_default();
+    bail!(
+        "{} given up in the last day, most recently in {}: {error}. Mend that, then ask for it again in Slack",
+        failures.len(),
+        latest.queue
+    )
+}
+
+async fn slack(findings: &mut Findings, settings: &Settings, secrets: &Secrets) {
+    for (token, secret) in [(Token::Bot, &secrets.bot_token), (Token::App, &secrets.app_token)] {
+        let accepted = token.check(&settings.slack, secret.as_ref()).await.map_err(|error| {
+            match error.downcast::<crate::slack::api::SlackError>() {
+                Ok(unreachable) => anyhow::anyhow!(
+                    "{unreachable}; check this computer's connection, and `api_url` if it is set"
+                ),
+                Err(other) => other,
+            }
+        });
+        findings.need(token.name(), accepted, "accepted");
+    }
+    if settings.slack.channels.is_empty() {
+        findings.note("channel", Err(anyhow::anyhow!("none is set up; run `kinreel init`")));
+    }
+    let Ok((api, me)) = start::sign_in(&settings.slack, secrets).await else { return };
+    let scopes = start::missing_scopes(&api).await.and_then(|missing| {
+        ensure!(
+            missing.is_empty(),
+            "the app lacks {}; add that under OAuth & Permissions, and reinstall the app",
+            missing.join(", ")
+        );
+        Ok(format!("complete, in {}", me.team))
+    });
+    findings.note("scopes", scopes);
+    for channel in &settings.slack.channels {
+        findings.note("channel", start::check_channel(&api, channel).await.map(|name| format!("#{name}")));
+    }
+}

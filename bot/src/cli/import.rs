@@ -1,0 +1,142 @@
+use std::path::PathBuf;
+
+use anyhow::{bail, ensure};
+use futures_util::TryStreamExt;
+use indicatif::{HumanBytes, HumanDuration};
+use knowledge::import::{Manner, Status};
+use knowledge::{Eyesight, ItemId, Library};
+use pipeline::Studio;
+use serde_json::json;
+
+use super::output::{Listing, Report, printable, progress_bar};
+
+#[derive(clap::Args)]
+pub(super) struct Import {
+    /// Files, or folders such as an iCloud or Takeout export or a camera card
+    #[arg(required = true)]
+    paths: Vec<PathBuf>,
+    /// Index the files where they lie, instead of copying them into the home
+    #[arg(long)]
+    in_place: bool,
+    /// Only store them; `kinreel run` observes them in the background
+    #[arg(long)]
+    no_observe: bool,
+}
+
+impl Import {
+    pub async fn run(self, studio: &Studio, json: bool) -> anyhow::Result<Report> {
+        let library = &studio.library;
+        let will_observe = !self.no_observe && library.eyes.state() != Eyesight::Off;
+        let estimate = library.estimate(&self.paths).await?;
+        let (needed, free) = (HumanBytes(estimate.new_bytes), HumanBytes(estimate.free_bytes));
+        let space = if self.in_place {
+            "no space, as they stay where they are".into()
+        } else {
+            format!("up to {needed} of the {free} free")
+        };
+        let time = estimate.storing_time()
+            + if will_observe { estimate.observing_time() } else { Default::default() };
+        eprintln!(
+            "{} files, {} of them new: about {}, and {space}.",
+            estimate.files,
+            estimate.new_files,
+            HumanDuration(time)
+        );
+        ensure!(
+            self.in_place || estimate.fits(),
+            "{needed} will not fit in the {free} that is free; add --in-place to index the files where they lie"
+        );
+
+        let mut listing = Listing::new(json);
+        // From here on the list is the one JSON value, so a failure goes to standard error alone.
+        let outcome = async {
+            let refused = self.store(library, estimate.files, &mut listing).await?;
+            if will_observe {
+                observe_all(library).await?;
+            } else if library.eyes.state() == Eyesight::Off {
+                eprintln!(
+                    "Vision is off, so these are stored but not observed. Episodes use imported files only once they are."
+                );
+            }
+            anyhow::Ok(refused == 0)
+        };
+        let outcome = outcome.await.inspect_err(|error| eprintln!("kinreel: {error:#}"));
+        Ok(Report::already_printed(outcome.unwrap_or(false)))
+    }
+
+    /// Returns how many were refused.
+    async fn store(&self, library: &Library, files: u64, listing: &mut Listing) -> anyhow::Result<u64> {
+        let (bar, mut counts) = (progress_bar("Storing", files), [0; 3]);
+        let mut imports = std::pin::pin!(
+            library.import(&self.paths, Manner { in_place: self.in_place, ..Manner::default() })
+        );
+        while let Some(imported) = imports.try_next().await? {
+            let entry = json!({"path": imported.path.to_string_lossy(), "status": imported.status, "reason": imported.reason});
+            listing.add(&entry, || {
+                Some(format!("refused {}: {}", imported.path.display(), imported.reason.as_ref()?))
+            });
+            counts[imported.status as usize] += 1;
+            bar.inc(1);
+        }
+        let [added, duplicate, refused] =
+            [Status::Added, Status::Duplicate, Status::Refused].map(|status| counts[status as usize]);
+        listing.remark(&format!("{added} added, {duplicate} already in the library, {refused} refused."));
+        Ok(refused)
+    }
+}
+
+/// Downloads the model if need be. Working without it is a real mode, so a failure is said and survived.
+pub(super) async fn fetch_model(library: &Library) {
+    if library.eyes.state() == Eyesight::Missing {
+        eprintln!(
+            "Fetching the vision model ({}, once) into {}",
+            HumanBytes(knowledge::MODEL_BYTES),
+            library.eyes.folder().display()
+        );
+        let bar = progress_bar("Downloading", knowledge::MODEL_BYTES);
+        if let Err(error) = library.eyes.fetch(|bytes| bar.set_position(bytes)).await {
+            eprintln!("The vision model is missing, so nothing can be observed for now: {error:#}");
+        }
+    }
+}
+
+async fn observe_all(library: &Library) -> anyhow::Result<()> {
+    const AT_ONCE: i64 = 64;
+    let waiting = library.unobserved_count().await?;
+    if waiting == 0 {
+        return Ok(());
+    }
+    fetch_model(library).await;
+    let (bar, mut passed_over) = (progress_bar("Observing", waiting.unsigned_abs()), 0);
+    while library.eyes.state() == Eyesight::Ready {
+        let batch = library.unobserved(false, passed_over, AT_ONCE).await?;
+        if batch.is_empty() {
+            break;
+        }
+        passed_over += (batch.len() - library.observe(&batch, || bar.inc(1)).await?) as i64;
+    }
+    if let left @ 1.. = library.unobserved_count().await? {
+        eprintln!("{left} items are not observed yet, and episodes will not use them until they are.");
+    }
+    Ok(())
+}
+
+/// Takes files in as if they had been posted. A refused one is reported, and is an error only if `strict`.
+pub(super) async fn post(library: &Library, paths: &[PathBuf], strict: bool) -> anyhow::Result<Vec<ItemId>> {
+    let mut items = Vec::new();
+    let mut imports = std::pin::pin!(library.import(paths, Manner { posted: true, ..Manner::default() }));
+    while let Some(imported) = imports.try_next().await? {
+        let refusal = imported
+            .reason
+            .map(|reason| printable(&format!("cannot use {}: {reason}", imported.path.display())));
+        match refusal {
+            Some(refusal) if strict || !imported.path.exists() => bail!(refusal),
+            Some(refusal) => eprintln!("{refusal}"),
+            None => items.extend(imported.item.filter(|item| !items.contains(item))),
+        }
+    }
+    fetch_model(library).await;
+    let bar = progress_bar("Observing", items.len() as u64);
+    library.observe(&items, || bar.inc(1)).await?;
+    Ok(items)
+}

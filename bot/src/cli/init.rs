@@ -1,0 +1,203 @@
+//! Connects a home to Slack. Questions go to standard error, and answers may be typed or piped.
+
+use std::io::IsTerminal;
+
+use anyhow::{Context, bail, ensure};
+use pipeline::say;
+use pipeline::words::Language;
+use secrecy::SecretString;
+use serde_json::json;
+use store::Home;
+use toml_edit::{Array, value};
+
+use super::output::{Report, printable};
+use crate::slack::api::Api;
+use crate::slack::message::Message;
+use crate::slack::start::{self, MANIFEST, Token};
+use crate::slack::wire::{Channel, Identity, UserId};
+use crate::{Secrets, Settings};
+
+const MOST_TRIES: usize = 3;
+
+#[derive(clap::Args)]
+pub(super) struct Init {
+    /// The family's channel, by name or id, instead of choosing from a list
+    #[arg(long)]
+    channel: Option<String>,
+    /// Who looks after the studio, by name or id
+    #[arg(long)]
+    admin: Option<String>,
+    /// en or ko
+    #[arg(long)]
+    language: Option<String>,
+}
+
+impl Init {
+    pub async fn run(self, home: &Home) -> anyhow::Result<Report> {
+        let (settings, known) = (Settings::load(home)?, Secrets::load(home)?);
+        eprintln!(
+            "1. Open this link to create the Slack app, choose your workspace, and install the app:\n\n{}\n",
+            creation_link()?
+        );
+        let secrets = Secrets {
+            bot_token: Some(token(Token::Bot, known.bot_token, &settings).await?),
+            app_token: Some(token(Token::App, known.app_token, &settings).await?),
+        };
+        home.create()?;
+        secrets.save(home)?;
+        let (api, me) = start::sign_in(&settings.slack, &secrets).await?;
+        let missing = start::missing_scopes(&api).await?;
+        ensure!(
+            missing.is_empty(),
+            "the app lacks {}; create it from the link above, and run `kinreel init` again",
+            missing.join(", ")
+        );
+
+        let channel = self.channel(&api).await?;
+        let family = family(&api, &me, &channel).await?;
+        let admin = choose("Who looks after the studio?", self.admin.as_deref(), &family, |(id, name)| {
+            [name.clone(), id.to_string()]
+        })
+        .await?
+        .0
+        .clone();
+        let names = |language: &Language| [say!(language, "language-name"), language.code().to_owned()];
+        let language =
+            *choose("Which language should the bot speak?", self.language.as_deref(), &Language::ALL, names)
+                .await?;
+        Settings::edit(home, |file| {
+            file["language"] = value(language.code());
+            file["slack"]["channels"] = value(Array::from_iter([&channel.id.0]));
+            file["slack"]["approvers"] = value(Array::from_iter(family.iter().map(|(id, _)| &id.0)));
+            file["slack"]["admins"] = value(Array::from_iter([&admin.0]));
+        })?;
+        let hello = Message::saying(&say!(language, "hello")).with_arguments(json!({"channel": channel.id}));
+        api.post("chat.postMessage", &hello)
+            .await
+            .context("the settings are saved, but the hello could not be posted")?;
+        let json = json!({"settings": home.settings().to_string_lossy(), "channel": channel.id, "admin": admin, "language": language});
+        Ok(Report::new(
+            json,
+            format!("The bot has said hello in #{}. Start it with: kinreel run", channel.name),
+        ))
+    }
+
+    async fn channel(&self, api: &Api) -> anyhow::Result<Channel> {
+        let kinds = [("types", "public_channel,private_channel"), ("exclude_archived", "true")];
+        let mut channels: Vec<Channel> = api.pages("conversations.list", &kinds, "channels").await?;
+        ensure!(
+            !channels.is_empty(),
+            "the bot can see no channel; type /invite @Kinreel in the family's, and run `kinreel init` again"
+        );
+        let question = "Which is the family's channel? (A private one is listed once you have typed /invite @Kinreel in it.)";
+        let id = choose(question, self.channel.as_deref(), &channels, |it| {
+            [format!("#{}", it.name), it.id.to_string()]
+        })
+        .await?
+        .id
+        .clone();
+        channels.retain(|channel| channel.id == id);
+        let channel = channels.pop().context("the channel has gone")?;
+        if channel.is_member == Some(false) {
+            let joined = api.post("conversations.join", &json!({"channel": channel.id})).await;
+            joined.with_context(|| format!("cannot join #{}; type /invite @Kinreel there", channel.name))?;
+        }
+        Ok(channel)
+    }
+}
+
+fn creation_link() -> anyhow::Result<url::Url> {
+    let manifest = serde_json::from_str::<serde_json::Value>(MANIFEST)?.to_string();
+    Ok(url::Url::parse_with_params(
+        "https://api.slack.com/apps",
+        [("new_app", "1"), ("manifest_json", &manifest)],
+    )?)
+}
+
+/// One that is already set, if Slack accepts it, and otherwise a pasted one.
+async fn token(
+    kind: Token,
+    mut candidate: Option<SecretString>,
+    settings: &Settings,
+) -> anyhow::Result<SecretString> {
+    for asked in 0..=MOST_TRIES {
+        if let Some(token) = candidate {
+            match kind.check(&settings.slack, Some(&token)).await {
+                Ok(_) => return Ok(token),
+                Err(problem) => eprintln!("{problem:#}"),
+            }
+        }
+        if asked == MOST_TRIES {
+            break;
+        }
+        eprintln!("Now {}, and paste it here (it will not be shown):", kind.where_to_find());
+        candidate = Secrets::tidy(&read_line(true).await?);
+    }
+    bail!("Slack accepted no {}", kind.name())
+}
+
+/// Today's full members. Whoever joins later must be added by hand before they can approve.
+async fn family(api: &Api, me: &Identity, channel: &Channel) -> anyhow::Result<Vec<(UserId, String)>> {
+    let mut family = Vec::new();
+    for id in api.members(&channel.id).await? {
+        let user = api.user(&id).await?;
+        if user.is_full_member(me) {
+            family.push((id, user.real_name.filter(|name| !name.is_empty()).unwrap_or(user.name)));
+        }
+    }
+    ensure!(!family.is_empty(), "#{} has no full members; add the family to it first", channel.name);
+    Ok(family)
+}
+
+/// An answer may be a number from the list, or either of an option's names.
+async fn choose<'a, T>(
+    question: &str,
+    given: Option<&str>,
+    options: &'a [T],
+    names: impl Fn(&T) -> [String; 2],
+) -> anyhow::Result<&'a T> {
+    let bare = |name: &str| name.trim().trim_start_matches(['#', '@']).to_lowercase();
+    let named = |answer: &str| {
+        options.iter().find(|option| names(option).iter().any(|name| bare(name) == bare(answer)))
+    };
+    if let Some(given) = given {
+        return named(given).with_context(|| {
+            format!(
+                "{given:?} is not among: {}",
+                options.iter().map(|it| names(it)[0].clone()).collect::<Vec<_>>().join(", ")
+            )
+        });
+    }
+    eprintln!("\n{question}");
+    for (number, option) in (1..).zip(options) {
+        eprintln!("  {number}. {}", printable(&names(option)[0]));
+    }
+    for _ in 0..MOST_TRIES {
+        eprintln!("Type a number from 1 to {}:", options.len());
+        let answer = read_line(false).await?;
+        let numbered = answer
+            .trim()
+            .trim_end_matches('.')
+            .parse::<usize>()
+            .ok()
+            .and_then(|number| options.get(number.checked_sub(1)?));
+        if let Some(chosen) = numbered.or_else(|| named(&answer)) {
+            return Ok(chosen);
+        }
+    }
+    bail!("nothing was chosen")
+}
+
+async fn read_line(is_secret: bool) -> anyhow::Result<String> {
+    store::blocking(move || {
+        if is_secret && std::io::stdin().is_terminal() && std::io::stderr().is_terminal() {
+            return Ok(console::Term::stderr().read_secure_line()?);
+        }
+        std::io::stdin()
+            .lines()
+            .next()
+            .context("the input ended before set-up was finished")?
+            .map_err(Into::into)
+    })
+    .await?
+}

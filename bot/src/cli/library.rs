@@ -1,0 +1,119 @@
+use anyhow::{bail, ensure};
+use knowledge::search::Scope;
+use knowledge::{Eyesight, Item, ItemId, Seen, Topic, items};
+use pipeline::Studio;
+use serde_json::{Value, json};
+
+use super::output::{Listing, Report};
+
+#[derive(clap::Args)]
+pub(super) struct Library {
+    /// What to look for, in English or Korean: a scene, a pet's name, a date, or all three
+    text: Vec<String>,
+    /// Show no more than this many
+    #[arg(long, value_name = "N")]
+    limit: Option<usize>,
+}
+
+impl Library {
+    pub async fn run(self, studio: &Studio, json: bool) -> anyhow::Result<Report> {
+        let (library, text) = (&studio.library, self.text.join(" "));
+        let mut ids = if text.trim().is_empty() {
+            items::all(&mut *studio.store.db.read().await?).await?
+        } else {
+            search(studio, &text).await?
+        };
+        ids.truncate(self.limit.unwrap_or(usize::MAX));
+        let mut listing = Listing::new(json);
+        for batch in ids.chunks(500) {
+            for item in items::get(&mut *studio.store.db.read().await?, batch).await? {
+                let available = library.is_available(&item);
+                listing.add(&describe(&item, available), || Some(line(&item, available)));
+            }
+        }
+        if ids.is_empty() {
+            listing.remark(if text.trim().is_empty() {
+                "The library is empty. `kinreel import FOLDER` adds to it."
+            } else {
+                "Nothing was found."
+            });
+        }
+        Ok(Report::already_printed(true))
+    }
+}
+
+/// Whatever has the pets and dates asked for, best first. Without the model there is no "nearest", only matching words.
+async fn search(studio: &Studio, text: &str) -> anyhow::Result<Vec<ItemId>> {
+    let library = &studio.library;
+    let (query, can_see) = (library.understand(text).await?, library.eyes.state() == Eyesight::Ready);
+    let hits = library.search(&query, Scope::Everything).await?;
+    if !can_see {
+        eprintln!("Without the vision model, only names, dates and descriptions are searched.");
+    } else if !hits.is_empty() && !hits.iter().any(|hit| hit.matches) {
+        eprintln!("Nothing clearly matches; any that are listed are the nearest.");
+    }
+    let is_by_kind_alone = query.members.is_empty() && query.when.is_none();
+    let kept =
+        hits.iter().filter(|hit| if can_see { hit.qualifies || is_by_kind_alone } else { hit.matches });
+    Ok(kept.map(|hit| hit.id).collect())
+}
+
+fn topic(seen: &Seen) -> String {
+    seen.species()
+        .map_or_else(|| format!("{:?}", seen.topic).to_lowercase(), |species| species.noun().to_owned())
+}
+
+fn describe(item: &Item, available: bool) -> Value {
+    let observed = item.seen.as_ref().map(|seen| {
+        json!({
+            "shows": topic(seen), "species": seen.species(), "activity": seen.activity, "place": seen.place,
+            "people": seen.people, "document": seen.topic == Topic::Document, "best_moment": seen.best().map(|best| best.at),
+        })
+    });
+    json!({
+        "id": item.id, "name": item.name, "kind": item.facts.kind, "width": item.facts.size.width, "height": item.facts.size.height,
+        "seconds": item.facts.seconds, "taken_at": item.taken_at, "added_at": item.added_at.timestamp(), "cast": item.cast,
+        "subject": item.subject(), "description": item.description, "group": item.group, "sharpness": item.measures.sharpness,
+        "observed": observed, "posted": item.posted, "withdrawn": item.withdrawn, "available": available, "hash": item.hash,
+    })
+}
+
+fn line(item: &Item, available: bool) -> String {
+    let size = format!("{}×{}", item.facts.size.width, item.facts.size.height);
+    let length = item.facts.seconds.map_or("photo".into(), |seconds| format!("{seconds:.1} s"));
+    let date = item.taken_at.map_or("undated".into(), |time| time.to_string()[..10].to_owned());
+    let flags = [
+        (item.withdrawn, "withdrawn"),
+        (!available, "unavailable"),
+        (item.seen.as_ref().is_some_and(|seen| seen.people), "shows people"),
+    ];
+    let flags = flags.into_iter().filter(|(applies, _)| *applies).map(|(_, flag)| flag.to_owned());
+    let notes: Vec<String> =
+        item.cast.iter().cloned().chain(item.seen.as_ref().map(topic)).chain(flags).collect();
+    format!("{:>6}  {date:10}  {size:>9}  {length:>7}  {}  {}", item.id, item.name, notes.join(", "))
+}
+
+#[derive(clap::Args)]
+pub(super) struct Forget {
+    /// Each by its id or its name, as `kinreel library` shows them
+    #[arg(required = true)]
+    items: Vec<String>,
+}
+
+impl Forget {
+    pub async fn run(self, studio: &Studio) -> anyhow::Result<Report> {
+        let (mut tx, mut ids) = (studio.store.db.write().await?, Vec::new());
+        for given in &self.items {
+            let mut found = items::by_name(&mut tx, given).await?;
+            found.extend(
+                items::principals(&mut tx, Vec::from_iter(given.parse().map(ItemId)).as_slice()).await?,
+            );
+            ensure!(!found.is_empty(), "the library has no item {given:?}");
+            let [id] = found[..] else { bail!("{given:?} could mean {} items; give one's id", found.len()) };
+            ids.push(id);
+        }
+        studio.forget(&mut tx, &ids).await?;
+        tx.commit().await?;
+        Ok(Report::new(json!({"erased": ids}), format!("Erased {} from the library.", self.items.join(", "))))
+    }
+}

@@ -1,0 +1,146 @@
+//! The command line. Exit 0 is success, 1 a refusal or failure, and 2 a wrong call.
+
+mod cast;
+mod demo;
+mod doctor;
+mod episodes;
+mod import;
+mod init;
+mod library;
+mod make;
+mod output;
+mod render;
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+use std::time::Duration;
+
+use anyhow::Context;
+use clap::{Parser, Subcommand};
+use store::{Clock, Home};
+use tokio::signal::unix::{SignalKind, signal};
+use tracing_subscriber::EnvFilter;
+
+use self::output::Report;
+use crate::{App, Secrets, slack};
+
+/// A family's video studio, run from a Slack channel.
+#[derive(Parser)]
+#[command(name = "kinreel", version)]
+struct Arguments {
+    /// The studio's folder [default: the platform's data folder]
+    #[arg(long, global = true, env = "KINREEL_HOME", value_name = "DIR")]
+    home: Option<PathBuf>,
+    /// Print one JSON value on standard output, and nothing else
+    #[arg(long, global = true)]
+    json: bool,
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// See the whole story in the practice room, with no Slack account
+    Demo(demo::Demo),
+    /// Connect the studio to Slack, step by step
+    Init(init::Init),
+    /// Name each problem with its remedy
+    Doctor,
+    /// Serve Slack until stopped
+    Run,
+    /// Add files and folders to the library, and observe them
+    Import(import::Import),
+    /// List the library, or search it, best first
+    Library(library::Library),
+    /// Introduce pets, and list or forget them
+    #[command(subcommand)]
+    Cast(cast::Cast),
+    /// List what the studio has been told, or forget one fact
+    Facts(cast::Facts),
+    /// Erase originals from the library for good
+    Forget(library::Forget),
+    /// Make one episode, without Slack
+    Make(make::Make),
+    /// Render a timeline
+    Render(render::Render),
+    /// Run the delivery checks on a video; exit 1 on a defect
+    Check(render::Check),
+    /// List the episodes
+    Episodes,
+    /// Show each step and decision of an episode
+    Trace(episodes::Trace),
+}
+
+pub fn main() -> ExitCode {
+    let arguments = Arguments::parse();
+    start_logging(matches!(arguments.command, Command::Run));
+    crate::choose_tls();
+    let json = arguments.json;
+    let report = tokio::runtime::Runtime::new().map_err(Into::into).and_then(|runtime| {
+        let report = runtime.block_on(until_signal(arguments));
+        // Gives cancelled renders a moment to kill their children and clear their files.
+        runtime.shutdown_timeout(Duration::from_secs(3));
+        report
+    });
+    output::finish(report, json)
+}
+
+/// slack-morphism's own lines are always left out: they hold socket tickets and whole payloads.
+fn start_logging(is_a_service: bool) {
+    let wanted = std::env::var("KINREEL_LOG")
+        .unwrap_or_else(|_| if is_a_service { "info,sqlx=error" } else { "warn,sqlx=error" }.into());
+    let filter = EnvFilter::new(format!(
+        "{wanted},slack_morphism=off,tungstenite=off,tokio_tungstenite=off,cosmic_text=off"
+    ));
+    let colours = console::colors_enabled_stderr();
+    tracing_subscriber::fmt()
+        .with_env_filter(filter)
+        .with_target(false)
+        .with_ansi(colours)
+        .with_writer(std::io::stderr)
+        .init();
+}
+
+async fn until_signal(arguments: Arguments) -> anyhow::Result<Report> {
+    let (mut interrupt, mut terminate) = (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?);
+    let runs_until_stopped =
+        matches!(arguments.command, Command::Run | Command::Demo(demo::Demo { once: false, .. }));
+    tokio::select! {
+        report = dispatch(arguments) => return report,
+        _ = interrupt.recv() => {}
+        _ = terminate.recv() => {}
+    }
+    anyhow::ensure!(runs_until_stopped, "interrupted");
+    Ok(Report::already_printed(true))
+}
+
+async fn dispatch(Arguments { home: given, json, command }: Arguments) -> anyhow::Result<Report> {
+    let usual = || {
+        directories::BaseDirs::new()
+            .map(|user| user.data_dir().join("kinreel"))
+            .context("no data folder is known; pass --home")
+    };
+    let home = Home::at(&given.clone().map_or_else(usual, Ok)?)?;
+    let app = || App::open(home.clone(), Clock::default(), rand::random());
+    match command {
+        Command::Demo(demo) => demo.run(&home, given.is_some(), json).await,
+        Command::Init(init) => init.run(&home).await,
+        Command::Doctor => Ok(doctor::run(&home).await),
+        Command::Run => {
+            slack::serve(app().await?, &Secrets::load(&home)?).await.map(|()| Report::already_printed(true))
+        }
+        Command::Import(import) => import.run(&app().await?.studio, json).await,
+        Command::Library(library) => library.run(&app().await?.studio, json).await,
+        Command::Cast(cast) => cast.run(&app().await?.studio).await,
+        Command::Facts(facts) => facts.run(&app().await?.studio).await,
+        Command::Forget(forget) => forget.run(&app().await?.studio).await,
+        Command::Make(make) => make.run(app().await?.studio).await,
+        Command::Render(render) => render.run(app().await?.studio).await,
+        Command::Check(check) => check.run(&app().await?.studio).await,
+        Command::Episodes => episodes::list(&app().await?.studio).await,
+        Command::Trace(trace) => trace.run(&app().await?.studio).await,
+    }
+}
+
+/// Whom the records name for what is done at the command line.
+const OPERATOR: &str = "command line";

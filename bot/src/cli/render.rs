@@ -1,0 +1,118 @@
+//! `render` and `check`.
+
+use std::os::unix::fs::MetadataExt;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, ensure};
+use knowledge::Eyesight;
+use media::Source;
+use media::render::{self, Options};
+use media::timeline::{Music, Timeline};
+use pipeline::roles::camera;
+use pipeline::{Studio, cancellable};
+use serde_json::json;
+
+use super::import::fetch_model;
+use super::output::{Report, with_progress};
+
+#[derive(clap::Args)]
+pub(super) struct Render {
+    /// A timeline: JSON whose paths are relative to it
+    timeline: PathBuf,
+    /// Where to write the video
+    #[arg(short, long, value_name = "FILE")]
+    output: PathBuf,
+    /// Look for the pet in cuts that name no subject, so that the frame and the captions follow it
+    #[arg(long)]
+    find_subjects: bool,
+}
+
+impl Render {
+    pub async fn run(self, studio: Studio) -> anyhow::Result<Report> {
+        let mut timeline = Timeline::load(&self.timeline)?;
+        let music = timeline
+            .music
+            .iter()
+            .filter_map(|music| if let Music::File(path) = music { Some(path) } else { None });
+        check_output(
+            &self.output,
+            timeline
+                .cuts
+                .iter()
+                .map(|cut| &cut.source)
+                .chain(music)
+                .chain([&self.timeline])
+                .map(PathBuf::as_path),
+        )?;
+        if self.find_subjects {
+            find_subjects(&studio, &mut timeline).await?;
+        }
+        let ((studio, _bar), output) = (with_progress(studio), self.output.clone());
+        let rendered = cancellable(move |cancel| {
+            render::render(&timeline, &output, &Options { cancel, ..studio.render_options() })
+        })
+        .await??;
+        let json = json!({"video": self.output.to_string_lossy(), "seconds": rendered.seconds, "segments": rendered.segments, "encoded": rendered.encoded});
+        Ok(Report::new(json, format!("Wrote {:.1} s to {}", rendered.seconds, self.output.display())))
+    }
+}
+
+/// Before any work is done: the output can be written, and is not one of the inputs.
+pub(super) fn check_output<'a>(
+    output: &Path,
+    inputs: impl IntoIterator<Item = &'a Path>,
+) -> anyhow::Result<()> {
+    let identity = |path: &Path| path.metadata().ok().map(|file| (file.dev(), file.ino()));
+    ensure!(
+        output.metadata().map_or(true, |file| file.is_file()),
+        "{} is not an ordinary file; give the video a file name",
+        output.display()
+    );
+    ensure!(
+        identity(output).is_none_or(|own| inputs.into_iter().all(|input| identity(input) != Some(own))),
+        "{} is one of the inputs, and would be overwritten",
+        output.display()
+    );
+    tempfile::tempfile_in(store::files::folder_of(output))
+        .with_context(|| format!("cannot write {}", output.display()))?;
+    Ok(())
+}
+
+async fn find_subjects(studio: &Studio, timeline: &mut Timeline) -> anyhow::Result<()> {
+    fetch_model(&studio.library).await;
+    ensure!(studio.library.eyes.state() == Eyesight::Ready, "--find-subjects needs the vision model");
+    for cut in timeline.cuts.iter_mut().filter(|cut| cut.subject.is_none() && cut.path.is_empty()) {
+        // The render itself reports a bad source, with its cut.
+        let Ok(source) = Source::probe(&cut.source) else { continue };
+        let (eyes, path, stretch) = (
+            studio.library.eyes.clone(),
+            cut.source.clone(),
+            (cut.start, cut.start + cut.seconds * cut.speed()),
+        );
+        let seen = store::blocking(move || eyes.glance(&path, stretch)).await??;
+        camera::aim(cut, source.facts().kind, &seen.moments);
+    }
+    studio.library.eyes.unload();
+    Ok(())
+}
+
+#[derive(clap::Args)]
+pub(super) struct Check {
+    video: PathBuf,
+}
+
+impl Check {
+    pub async fn run(self, studio: &Studio) -> anyhow::Result<Report> {
+        ensure!(self.video.is_file(), "{} is not a file", self.video.display());
+        let verdicts = studio.check(&self.video).await?;
+        let lines = verdicts.iter().map(|verdict| {
+            format!(
+                "{}  {:9} {}",
+                if verdict.passed { "pass" } else { "FAIL" },
+                format!("{:?}", verdict.check).to_lowercase(),
+                verdict.reason
+            )
+        });
+        Ok(Report::lines(&verdicts, lines, "").succeeding(verdicts.iter().all(|verdict| verdict.passed)))
+    }
+}

@@ -1,0 +1,55 @@
+//! Tokens, from the environment or from a file that only its owner can read.
+
+use std::collections::BTreeMap;
+use std::os::unix::fs::PermissionsExt;
+
+use anyhow::{anyhow, ensure};
+use secrecy::{ExposeSecret, SecretString};
+use store::Home;
+use store::files::{self, Access};
+
+use crate::settings::read_text;
+
+#[derive(Clone, Default)]
+pub struct Secrets {
+    pub bot_token: Option<SecretString>,
+    pub app_token: Option<SecretString>,
+}
+
+impl Secrets {
+    pub const BOT_TOKEN: &str = "SLACK_BOT_TOKEN";
+    pub const APP_TOKEN: &str = "SLACK_APP_TOKEN";
+
+    /// The environment wins.
+    pub fn load(home: &Home) -> anyhow::Result<Self> {
+        let stored = Self::stored(home)?;
+        let find = |name: &str| {
+            let given = [std::env::var(name).ok(), stored.get(name).cloned()];
+            given.iter().flatten().find_map(|token| Self::tidy(token))
+        };
+        Ok(Self { bot_token: find(Self::BOT_TOKEN), app_token: find(Self::APP_TOKEN) })
+    }
+
+    /// Without the spaces and quotes that come along when a token is pasted.
+    pub fn tidy(pasted: &str) -> Option<SecretString> {
+        let token = pasted.trim_matches(|letter: char| !letter.is_ascii_graphic() || "\"'".contains(letter));
+        (!token.is_empty()).then(|| token.into())
+    }
+
+    pub fn save(&self, home: &Home) -> anyhow::Result<()> {
+        let mut stored = Self::stored(home)?;
+        for (name, token) in [(Self::BOT_TOKEN, &self.bot_token), (Self::APP_TOKEN, &self.app_token)] {
+            stored.extend(token.iter().map(|token| (name.to_owned(), token.expose_secret().to_owned())));
+        }
+        Ok(files::write(&home.secrets(), toml::to_string(&stored)?.as_bytes(), Access::OwnerOnly)?)
+    }
+
+    fn stored(home: &Home) -> anyhow::Result<BTreeMap<String, String>> {
+        let path = home.secrets();
+        let is_private = path.metadata().map_or(true, |file| file.permissions().mode() & 0o077 == 0);
+        ensure!(is_private, "other users can read {0}; run: chmod 600 {0}", path.display());
+        // The parser's own message would quote the line, token and all.
+        toml::from_str(&read_text(&path)?)
+            .map_err(|_| anyhow!("{} must hold lines such as NAME = \"value\"", path.display()))
+    }
+}

@@ -1,0 +1,150 @@
+//! `/concept`, `/approve`, `/veto` and `/studio`.
+
+use std::time::Duration;
+
+use pipeline::words::shorten;
+use pipeline::{Episode, Short, State, Version, episodes, say};
+
+use super::Turn;
+use crate::slack::action::Action;
+use crate::slack::cards::{self, title_of};
+use crate::slack::message::{Button, Message};
+
+/// A picker shows the newest few.
+const MOST_CHOICES: usize = 10;
+/// With nothing waiting, `/veto` means a video kept as lately as this.
+const LATELY: Duration = Duration::from_hours(24);
+/// In characters. It has to fit into a button's value.
+const LONGEST_REASON: usize = 250;
+
+/// An episode with the last of its versions that the family had seen.
+struct Seen {
+    episode: Episode,
+    version: Version,
+    short: Short,
+}
+
+impl Turn<'_> {
+    pub(super) async fn command(&mut self, command: &str, text: &str) -> anyhow::Result<()> {
+        match command {
+            "/concept" => self.concept(text).await,
+            "/approve" => self.approve(text).await,
+            "/veto" => self.veto(text).await,
+            "/studio" => self.overview().await,
+            _ => self.whisper("help").await,
+        }
+    }
+
+    pub(super) async fn concept(&mut self, idea: &str) -> anyhow::Result<()> {
+        if self.bot.start_or_queue(&mut self.tx, &self.asker.place.channel, &self.asker.user, idea).await? {
+            return Ok(());
+        }
+        self.whisper("after-the-photos").await
+    }
+
+    pub(super) async fn episodes(&mut self) -> sqlx::Result<Vec<Episode>> {
+        episodes::list(&mut self.tx, Some(&(&self.asker.place.channel).into())).await
+    }
+
+    async fn approve(&mut self, title: &str) -> anyhow::Result<()> {
+        let all = self.episodes().await?;
+        let mut waiting = Vec::new();
+        for episode in all.iter().filter(|episode| matches!(episode.state, State::InReview | State::Revising))
+        {
+            // A preview that appeared after the command was typed is not what was meant.
+            let mut versions = episodes::versions(&mut self.tx, episode.id).await?.into_iter();
+            let shown = versions.rfind(|version| version.shown_at.is_some_and(|at| at <= self.received_at));
+            waiting.extend(shown.and_then(|version| {
+                Some(Seen { episode: episode.clone(), short: version.short.clone()?, version })
+            }));
+        }
+        let is_named = |seen: &Seen| {
+            !title.is_empty() && seen.short.title.to_lowercase().contains(&title.to_lowercase())
+        };
+        if waiting.iter().any(is_named) {
+            waiting.retain(is_named);
+        }
+        // Words that name no title may be meant for another video, or may be "not this one".
+        let is_clear = title.is_empty() || waiting.iter().any(is_named);
+        match &waiting[..] {
+            [] if all.iter().any(|episode| matches!(episode.state, State::Making | State::InReview)) => {
+                self.whisper("not-ready").await
+            }
+            [] => self.whisper("nothing-waiting").await,
+            [seen] if seen.episode.current_version != Some(seen.version.id) => {
+                self.whisper("newer-version").await
+            }
+            [seen] if seen.episode.state == State::InReview && is_clear => self.press(&seen.yes()).await,
+            [seen] if seen.episode.state == State::Revising => {
+                let question =
+                    Message::saying(&say!(self.bot.language, "being-revised-ask", title = &seen.short.title));
+                let keep = Button::new(&self.word("button-keep-earlier"), &seen.yes());
+                self.reply(
+                    question
+                        .buttons([keep, Button::new(&self.word("button-wait"), &Action::WaitForRevision)]),
+                )
+                .await
+            }
+            _ => {
+                let choices = waiting.iter().map(|seen| {
+                    let label = if seen.episode.state == State::Revising {
+                        "button-keep-earlier"
+                    } else {
+                        "button-approve"
+                    };
+                    (seen.short.title.clone(), Button::new(&self.word(label), &seen.yes()).primary())
+                });
+                self.reply(picker(&self.word("which-to-keep"), choices.collect())).await
+            }
+        }
+    }
+
+    async fn veto(&mut self, reason: &str) -> anyhow::Result<()> {
+        let reason = Some(shorten(reason, LONGEST_REASON)).filter(|reason| !reason.is_empty());
+        let (mut meant, all) = (Vec::new(), self.episodes().await?);
+        meant
+            .extend(all.iter().filter(|episode| {
+                matches!(episode.state, State::Making | State::InReview | State::Revising)
+            }));
+        let mut is_clear = meant.len() == 1;
+        if meant.is_empty() {
+            meant.extend(all.iter().filter(|episode| episode.state == State::Approved));
+            let lately: Vec<&Episode> = meant
+                .iter()
+                .copied()
+                .filter(|episode| self.received_at.since(episode.created_at) < LATELY)
+                .collect();
+            is_clear = lately.len() == 1;
+            meant = if is_clear { lately } else { meant };
+        }
+        let veto = |episode: &Episode| Action::Veto { episode: episode.id, reason: reason.clone() };
+        match meant[..] {
+            [] => self.whisper("nothing-waiting").await,
+            [only] if is_clear => self.press(&veto(only)).await,
+            _ => {
+                let choice = |episode: &&Episode| {
+                    (
+                        title_of(episode, self.bot.language),
+                        Button::new(&self.word("button-veto"), &veto(episode)).danger(),
+                    )
+                };
+                self.reply(picker(&self.word("which-to-stop"), meant.iter().map(choice).collect())).await
+            }
+        }
+    }
+}
+
+impl Seen {
+    fn yes(&self) -> Action {
+        let yes = cards::yes_to(self.version.id, &self.short);
+        if self.episode.state == State::Revising { Action::ApproveInstead(yes) } else { Action::Approve(yes) }
+    }
+}
+
+fn picker(question: &str, choices: Vec<(String, Button)>) -> Message {
+    let older = choices.len().saturating_sub(MOST_CHOICES);
+    choices
+        .into_iter()
+        .skip(older)
+        .fold(Message::saying(question), |message, (title, button)| message.line_with(&title, button))
+}

@@ -1,0 +1,161 @@
+//! The two forms: a video's words, and the answer to a question.
+
+use std::collections::BTreeMap;
+
+use knowledge::questions::{self, Question, QuestionId};
+use pipeline::words::Language;
+use pipeline::{Change, VersionId, Wording, episodes, say};
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+
+use super::Asker;
+use super::buttons::why;
+use crate::slack::action::Action;
+use crate::slack::api::SlackError;
+use crate::slack::message::plain;
+use crate::slack::wire::ChannelId;
+use crate::slack::{Bot, notices, text};
+
+const FIELD: &str = "text";
+
+/// Travels with the form.
+#[derive(Serialize, Deserialize)]
+struct Purpose {
+    channel: ChannelId,
+    about: About,
+}
+
+#[derive(Serialize, Deserialize)]
+enum About {
+    Words { version: VersionId, captions: usize },
+    Answer { id: QuestionId, question: Question },
+}
+
+impl Bot {
+    /// Returns what to say if it could not be opened.
+    pub(super) async fn open_form(
+        &self,
+        asker: &Asker,
+        action: &Action,
+    ) -> anyhow::Result<Option<&'static str>> {
+        let (mut conn, language) = (self.db.read().await?, self.language);
+        let (title, blocks, about) = match *action {
+            Action::OpenWordsForm(id) => {
+                let (episode, version) = episodes::version(&mut conn, id).await?;
+                if let Err(declined) = episode.is_reviewing(id) {
+                    return Ok(Some(why(declined)));
+                }
+                let wording = version.short.map(|short| short.wording()).unwrap_or_default();
+                (
+                    "form-words",
+                    word_fields(&wording, language),
+                    About::Words { version: id, captions: wording.captions.len() },
+                )
+            }
+            Action::OpenAnswerForm(id) => {
+                let Some(question) = questions::get(&mut conn, id).await? else {
+                    return Ok(Some("old-button"));
+                };
+                let field = input("answer", &notices::question_text(&question, language), "", 80, false);
+                ("form-answer", vec![field], About::Answer { id, question })
+            }
+            _ => return Ok(None),
+        };
+        let view = json!({
+            "type": "modal", "blocks": blocks, "title": plain(&say!(language, title), 24),
+            "submit": plain(&say!(language, "form-submit"), 24), "close": plain(&say!(language, "form-close"), 24),
+            "private_metadata": json!(Purpose { channel: asker.place.channel.clone(), about }).to_string(),
+        });
+        match self.api.post("views.open", &json!({"trigger_id": asker.trigger_id, "view": view})).await {
+            Ok(_) => Ok(None),
+            // It was opened before a restart.
+            Err(error) if error.is(&["exchanged_trigger_id"]) => Ok(None),
+            Err(error @ SlackError::Refused { .. }) if !error.is(&["expired_trigger_id"]) => {
+                Err(error.into())
+            }
+            // The trigger will not outlive a wait.
+            Err(_) => Ok(Some("press-again")),
+        }
+    }
+}
+
+fn word_fields(wording: &Wording, language: Language) -> Vec<Value> {
+    let line = |id, words: &Option<String>, optional| {
+        input(
+            id,
+            &say!(language, &format!("form-{id}")),
+            words.as_deref().unwrap_or_default(),
+            Wording::LONGEST_TITLE,
+            optional,
+        )
+    };
+    let captions = (1..).zip(&wording.captions).map(|(number, caption)| {
+        input(
+            &format!("caption-{number}"),
+            &say!(language, "form-caption", number = number),
+            caption,
+            Wording::LONGEST_CAPTION,
+            true,
+        )
+    });
+    [line("title", &wording.title, false)]
+        .into_iter()
+        .chain(captions)
+        .chain([line("closing", &wording.closing, true)])
+        .collect()
+}
+
+fn input(id: &str, label: &str, value: &str, most: usize, optional: bool) -> Value {
+    let mut element = json!({"type": "plain_text_input", "action_id": FIELD, "max_length": most});
+    if !value.is_empty() {
+        element["initial_value"] = json!(value);
+    }
+    json!({"type": "input", "block_id": id, "label": plain(label, 2000), "optional": optional, "element": element})
+}
+
+fn purpose(view: &Value) -> Option<Purpose> {
+    serde_json::from_str(view["private_metadata"].as_str()?).ok()
+}
+
+fn typed(view: &Value, id: &str) -> String {
+    text::from_form(view["state"]["values"][id][FIELD]["value"].as_str().unwrap_or_default())
+}
+
+pub(super) fn submitted(view: &Value) -> Option<(ChannelId, Action)> {
+    let Purpose { channel, about } = purpose(view)?;
+    let action = match about {
+        About::Words { version, captions } => {
+            let captions = (1..=captions).map(|number| typed(view, &format!("caption-{number}"))).collect();
+            let wording = Wording {
+                title: Some(typed(view, "title")),
+                captions,
+                closing: Some(typed(view, "closing")),
+            };
+            Action::Revise(version, Change::Words(wording))
+        }
+        About::Answer { id, .. } => Action::Answer(id, typed(view, "answer")),
+    };
+    Some((channel, action))
+}
+
+/// What is wrong with a submission, by field. The form then stays open, with the words still in it.
+pub(in crate::slack) fn errors(payload: &Value, language: Language) -> Option<BTreeMap<String, String>> {
+    let view = &payload["view"];
+    let about = purpose(view).filter(|_| payload["type"] == "view_submission")?.about;
+    let fault = |id: &String| {
+        let words = typed(view, id);
+        let complaint = match &about {
+            About::Answer { question: question @ Question::Name { .. }, .. } => {
+                question.understand(&words).is_none().then_some("form-bad-name")
+            }
+            About::Answer { question, .. } => {
+                question.understand(&words).is_none().then_some("form-bad-date")
+            }
+            About::Words { .. } if id == "title" && words.is_empty() => Some("form-no-title"),
+            About::Words { .. } => (media::drawable(&words) != words).then_some("form-undrawable"),
+        };
+        Some((id.clone(), say!(language, complaint?)))
+    };
+    let errors: BTreeMap<_, _> = view["state"]["values"].as_object()?.keys().filter_map(fault).collect();
+    (!errors.is_empty()).then_some(errors)
+}

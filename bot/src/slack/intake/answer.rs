@@ -1,0 +1,89 @@
+//! A heart for each post, and one short answer for the batch.
+
+use std::collections::BTreeSet;
+
+use knowledge::{ItemId, items};
+use media::{Kind, Refusal};
+use pipeline::say;
+use pipeline::words::shorten;
+use sqlx::types::Json;
+
+use super::{Batch, Fate, Files};
+use crate::slack::Bot;
+use crate::slack::action::Action;
+use crate::slack::message::{Button, Message};
+use crate::slack::outbox::{self, Place};
+use crate::slack::wire::{ChannelId, Ts};
+
+const MOST_PROBLEMS: usize = 10;
+
+impl Bot {
+    pub(super) async fn answer(&self, batch: &Batch) -> anyhow::Result<()> {
+        let (mut tx, language) = (self.db.write().await?, self.language);
+        let files = sqlx::query!(
+            r#"SELECT channel AS "channel: ChannelId", ts AS "ts: Ts", thread_ts AS "thread: Ts", name,
+                      fate AS "fate!: Json<Fate>", item_id AS "item: ItemId"
+               FROM slack_posts JOIN slack_files ON post_id = slack_posts.id
+               WHERE batch = ? AND fate IS NOT NULL AND NOT deleted ORDER BY slack_files.rowid"#,
+            batch
+        );
+        let files = files.fetch_all(tx.conn()).await?;
+        let Some(first) = files.first() else { return Ok(()) };
+        for ts in
+            files.iter().filter(|file| file.item.is_some()).map(|file| &file.ts).collect::<BTreeSet<_>>()
+        {
+            outbox::heart(&mut tx, &first.channel, ts).await?;
+        }
+
+        let ids = Files::Batch(batch.clone()).items(&mut tx).await?;
+        let kept = items::get(&mut tx, &ids).await?;
+        let count = |kind| kept.iter().filter(|item| item.facts.kind == kind).count();
+        let what = match (count(Kind::Photo), count(Kind::Clip)) {
+            (photos, 0) => say!(language, "photos", count = photos),
+            (0, clips) => say!(language, "clips", count = clips),
+            (photos, clips) => say!(
+                language,
+                "both",
+                photos = say!(language, "photos", count = photos),
+                clips = say!(language, "clips", count = clips)
+            ),
+        };
+        let thanks = match (batch.was_missed(), files.iter().any(|file| *file.fate == Fate::Added)) {
+            (true, _) => "got-missed",
+            (false, true) => "got",
+            (false, false) => "got-again",
+        };
+        let thanks = (!kept.is_empty()).then(|| say!(language, thanks, what = what));
+        let problems = files
+            .iter()
+            .filter_map(|file| Some(say!(language, problem(&file.fate)?, name = shorten(&file.name, 40))));
+        let mut message = Message::saying(
+            &thanks.into_iter().chain(problems.take(MOST_PROBLEMS)).collect::<Vec<_>>().join("\n"),
+        );
+        if !kept.is_empty() {
+            let withdraw = Action::Withdraw(Files::Batch(batch.clone()));
+            message = message.buttons([Button::new(&say!(language, "button-dont-use"), &withdraw)]);
+        }
+        let place = Place {
+            channel: first.channel.clone(),
+            thread: first.thread.clone().filter(|_| !batch.was_missed()),
+        };
+        outbox::show(&mut tx, &batch.0, &place, &message).await?;
+        Ok(tx.commit().await?)
+    }
+}
+
+fn problem(fate: &Fate) -> Option<&'static str> {
+    Some(match fate {
+        Fate::Added | Fate::Duplicate => return None,
+        Fate::Refused(Refusal::Document) => "file-document",
+        Fate::Refused(Refusal::SoundOnly) => "file-sound",
+        Fate::Refused(Refusal::WebPage | Refusal::Playlist | Refusal::NotMedia) => "file-not-media",
+        Fate::Refused(Refusal::Unsupported(_)) => "file-unsupported",
+        Fate::Refused(Refusal::Empty | Refusal::Damaged) => "file-damaged",
+        Fate::Refused(Refusal::TooLarge | Refusal::TooManyPixels | Refusal::TooLong) => "file-too-large",
+        Fate::External => "file-external",
+        Fate::Gone => "file-gone",
+        Fate::Unreachable => "file-unreachable",
+    })
+}

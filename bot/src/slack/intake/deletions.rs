@@ -1,0 +1,147 @@
+//! Deleting a file or its message in Slack withdraws it. Slack's own expiry does not.
+
+use std::time::Duration;
+
+use knowledge::facts::Teller;
+use knowledge::{ItemId, items};
+use pipeline::words::Language;
+use pipeline::{footage, say};
+use serde::{Deserialize, Serialize};
+use sqlx::types::Json;
+use store::Tx;
+
+use super::{Batch, words};
+use crate::slack::action::Action;
+use crate::slack::message::{Button, Message};
+use crate::slack::wire::{self, ChannelId, FileId, Ts};
+use crate::slack::{Bot, outbox};
+
+/// The free plan deletes files after a year, and announces it just as it would a person's deletion.
+const EXPIRY: Duration = Duration::from_hours(360 * 24);
+
+/// The footage that a button is about.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(in crate::slack) enum Files {
+    Batch(Batch),
+    /// What has been deleted from one post.
+    DeletedFrom(i64),
+}
+
+impl Files {
+    /// The items that still exist. A Live Photo counts once.
+    pub async fn items(&self, tx: &mut Tx) -> sqlx::Result<Vec<ItemId>> {
+        let (batch, post) = match self {
+            Self::Batch(batch) => (Some(batch), None),
+            Self::DeletedFrom(post) => (None, Some(post)),
+        };
+        let posted = sqlx::query_scalar!(
+            r#"SELECT item_id AS "item!: ItemId" FROM slack_files WHERE item_id IS NOT NULL
+               AND (post_id IN (SELECT id FROM slack_posts WHERE batch = ?) AND NOT deleted OR post_id = ? AND deleted)"#,
+            batch,
+            post
+        );
+        let posted = posted.fetch_all(tx.conn()).await?;
+        items::principals(tx, &posted).await
+    }
+
+    pub fn withdrawn_message(&self, id: &str, count: usize, language: Language) -> Message {
+        Message::saying(&say!(language, id, count = count)).buttons([
+            Button::new(&say!(language, "button-use-again"), &Action::Restore(self.clone())),
+            Button::new(&say!(language, "button-forget-files"), &Action::OfferToErase(self.clone())),
+        ])
+    }
+}
+
+impl Bot {
+    pub(in crate::slack) async fn note_deleted_files(
+        &self,
+        tx: &mut Tx,
+        files: &[FileId],
+    ) -> anyhow::Result<()> {
+        let (files, expired_before) = (Json(files), tx.now() - EXPIRY);
+        let posts = sqlx::query_scalar!(
+            "UPDATE slack_files SET deleted = TRUE WHERE id IN (SELECT value FROM json_each(?)) AND NOT deleted AND posted_at > ? RETURNING post_id",
+            files,
+            expired_before
+        );
+        let posts = posts.fetch_all(tx.conn()).await?;
+        self.withdraw_deleted(tx, posts).await
+    }
+
+    pub(in crate::slack) async fn note_deleted_message(
+        &self,
+        tx: &mut Tx,
+        channel: &ChannelId,
+        ts: Option<Ts>,
+    ) -> anyhow::Result<()> {
+        let posts = sqlx::query_scalar!(
+            "UPDATE slack_files SET deleted = TRUE WHERE NOT deleted AND post_id IN (SELECT id FROM slack_posts WHERE channel = ? AND ts = ?) RETURNING post_id",
+            channel,
+            ts
+        );
+        let posts = posts.fetch_all(tx.conn()).await?;
+        self.withdraw_deleted(tx, posts).await?;
+        self.unsay(tx, channel, ts.as_ref()).await
+    }
+
+    /// A deleted message that has replies arrives as an edit, and so does the removal of one of its files.
+    pub(in crate::slack) async fn note_edit(
+        &self,
+        tx: &mut Tx,
+        channel: &ChannelId,
+        message: &wire::Message,
+    ) -> anyhow::Result<()> {
+        if message.subtype.as_deref() == Some("tombstone") {
+            return self.note_deleted_message(tx, channel, message.ts.clone()).await;
+        }
+        let deleted: Vec<FileId> =
+            message.files.iter().filter(|file| file.is_deleted()).map(|file| file.id.clone()).collect();
+        self.note_deleted_files(tx, &deleted).await?;
+        if message.text.trim().is_empty() {
+            self.unsay(tx, channel, message.ts.as_ref()).await?;
+        }
+        // An old message may be edited today, but its files are from before the studio's time.
+        let is_from_our_time =
+            message.ts.as_ref().map(Ts::moment) >= self.first_connected(tx, channel).await?;
+        if is_from_our_time {
+            self.note_live_message(tx, channel, message).await?;
+        }
+        Ok(())
+    }
+
+    /// Words that have been deleted no longer describe anything.
+    async fn unsay(&self, tx: &mut Tx, channel: &ChannelId, ts: Option<&Ts>) -> anyhow::Result<()> {
+        let posts = sqlx::query!(
+            r#"DELETE FROM slack_words WHERE ts = ? AND post_id IN (SELECT id FROM slack_posts WHERE channel = ?)
+               RETURNING post_id, (SELECT user FROM slack_posts WHERE id = post_id) AS "user!: String""#,
+            ts,
+            channel
+        );
+        for post in posts.fetch_all(tx.conn()).await? {
+            words::describe(tx, post.post_id, Teller::unasked(&post.user)).await?;
+        }
+        Ok(())
+    }
+
+    async fn withdraw_deleted(&self, tx: &mut Tx, mut posts: Vec<i64>) -> anyhow::Result<()> {
+        posts.dedup();
+        for post in posts {
+            let files = Files::DeletedFrom(post);
+            let items = files.items(tx).await?;
+            if !items.is_empty() {
+                footage::withdraw(tx, &items).await?;
+                let channel = sqlx::query_scalar!(
+                    r#"SELECT channel AS "channel: ChannelId" FROM slack_posts WHERE id = ?"#,
+                    post
+                );
+                let (place, message) = (
+                    (&channel.fetch_one(tx.conn()).await?).into(),
+                    files.withdrawn_message("deleted", items.len(), self.language),
+                );
+                outbox::show(tx, &format!("deleted/{post}"), &place, &message).await?;
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,116 @@
+//! Takes one posted file into the library.
+
+use anyhow::{Context, ensure};
+use knowledge::{Added, Arrival, ItemId};
+use media::Refusal;
+use serde::{Deserialize, Serialize};
+use sqlx::types::Json;
+use store::Tx;
+
+use crate::slack::Bot;
+use crate::slack::wire::{File, FileId};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(in crate::slack) enum Fate {
+    Added,
+    Duplicate,
+    Refused(Refusal),
+    /// A link to a file in another service.
+    External,
+    /// Deleted or expired before it could be fetched.
+    Gone,
+    /// Every try failed. Catching up tries again.
+    Unreachable,
+}
+
+impl Bot {
+    pub(super) async fn fetch(&self, announced: &File) -> anyhow::Result<()> {
+        let stored =
+            sqlx::query!("SELECT post_id, fate, posted_at FROM slack_files WHERE id = ?", announced.id);
+        let stored = stored.fetch_one(&mut *self.db.read().await?).await?;
+        if stored.fate.is_some() {
+            return Ok(());
+        }
+        // In a shared channel, events name a file by its id alone.
+        let file = match announced.url_private_download {
+            Some(_) => Some(announced.clone()),
+            None => self.api.file(&announced.id).await?,
+        };
+        let (fate, item) = match &file {
+            Some(file) if file.is_external => (Fate::External, None),
+            Some(file) if file.mode != "hidden_by_limit" => {
+                match self.store_original(file, stored.post_id).await {
+                    Err(_) if matches!(self.api.file(&file.id).await, Ok(None)) => (Fate::Gone, None),
+                    stored => stored?,
+                }
+            }
+            _ => (Fate::Gone, None),
+        };
+        let mut tx = self.db.write().await?;
+        if let Some(file) = &file {
+            sqlx::query!("UPDATE slack_files SET name = ? WHERE id = ?", file.name, file.id)
+                .execute(tx.conn())
+                .await?;
+        }
+        record(&mut tx, &announced.id, &fate, item).await?;
+        Ok(tx.commit().await?)
+    }
+
+    async fn store_original(&self, file: &File, post: i64) -> anyhow::Result<(Fate, Option<ItemId>)> {
+        let url = file
+            .url_private_download
+            .as_ref()
+            .or(file.url_private.as_ref())
+            .context("Slack gave no address for the file")?;
+        let (mut content, is_a_web_page) = (self.studio.store.blobs.writer()?, file.mimetype == "text/html");
+        let bytes = self.api.download(url, is_a_web_page, &mut content).await?;
+        let name = if file.name.is_empty() { file.id.to_string() } else { file.name.clone() };
+        let added = self
+            .studio
+            .library
+            .add(content, &Arrival { name, posted: true, batch: format!("post {post}"), sidecar_date: None })
+            .await?;
+        let item = added.item();
+        Ok(match added {
+            Added::New(_) => (Fate::Added, item),
+            Added::Duplicate(_) => (Fate::Duplicate, item),
+            Added::Refused(refusal) => {
+                // Only if all of the real file arrived is the file itself to blame.
+                ensure!(
+                    is_a_web_page || refusal != Refusal::WebPage,
+                    "Slack sent a web page instead of the file"
+                );
+                ensure!(bytes >= file.size, "only {bytes} of the file's {} bytes arrived", file.size);
+                (Fate::Refused(refusal), None)
+            }
+        })
+    }
+}
+
+pub(super) async fn record(
+    tx: &mut Tx,
+    file: &FileId,
+    fate: &Fate,
+    item: Option<ItemId>,
+) -> sqlx::Result<()> {
+    let fate = Json(fate);
+    let deleted = sqlx::query_scalar!(
+        r#"UPDATE slack_files SET fate = ?, item_id = ? WHERE id = ? RETURNING deleted AS "deleted: bool""#,
+        fate,
+        item,
+        file
+    );
+    // It was deleted while it was being fetched.
+    if deleted.fetch_one(tx.conn()).await? {
+        pipeline::footage::withdraw(tx, item.as_slice()).await?;
+    }
+    Ok(())
+}
+
+pub(super) async fn any_pending(tx: &mut Tx) -> sqlx::Result<bool> {
+    Ok(sqlx::query_scalar!("SELECT count(*) FROM slack_files WHERE fate IS NULL")
+        .fetch_one(tx.conn())
+        .await?
+        > 0)
+}

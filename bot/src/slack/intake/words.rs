@@ -1,0 +1,176 @@
+//! What the family types: descriptions, introductions, answers, and the "ok" that is not a yes.
+
+use std::time::Duration;
+
+use knowledge::facts::{self, Teller};
+use knowledge::questions::{self, QuestionId};
+use knowledge::told::{self, Learnt};
+use knowledge::{ItemId, items};
+use pipeline::words::Language;
+use pipeline::{State, episodes, say};
+use serde::{Deserialize, Serialize};
+use sqlx::SqliteConnection;
+use store::jobs::Claim;
+use store::{BlobHash, Tx};
+
+use crate::slack::action::Action;
+use crate::slack::message::{Button, Message};
+use crate::slack::outbox::{self, Place};
+use crate::slack::wire::{ChannelId, Ts, UserId};
+use crate::slack::{Bot, cards};
+
+/// Words this soon after someone's own post are about it.
+const JUST_AFTER: Duration = Duration::from_mins(3);
+
+#[derive(Serialize, Deserialize)]
+pub(in crate::slack) struct Words {
+    pub channel: ChannelId,
+    pub ts: Ts,
+    pub thread: Option<Ts>,
+    pub user: UserId,
+    pub words: String,
+}
+
+impl Words {
+    /// An edit is new words. Hearing the same ones again is not.
+    pub(super) fn key(&self) -> String {
+        format!("{}/{}/{}", self.channel, self.ts, BlobHash::of(self.words.as_bytes()))
+    }
+
+    fn place(&self) -> Place {
+        Place { channel: self.channel.clone(), thread: self.thread.clone() }
+    }
+
+    fn sounds_like_a_yes(&self, language: Language) -> bool {
+        let said = self
+            .words
+            .trim_matches(|letter: char| letter.is_ascii_punctuation() || letter.is_whitespace())
+            .to_lowercase();
+        [Language::English, language]
+            .into_iter()
+            .any(|language| say!(language, "yes-words").split(", ").any(|yes| yes == said))
+    }
+
+    /// The post that they came with, or in whose thread they are, or that their writer had just made.
+    async fn post(&self, conn: &mut SqliteConnection) -> sqlx::Result<Option<(i64, Ts)>> {
+        let earliest = Ts::at(self.ts.moment() - JUST_AFTER);
+        let post = sqlx::query!(
+            r#"SELECT id AS "id!", ts AS "ts: Ts" FROM slack_posts
+               WHERE channel = ?1 AND (ts = ?3 OR ts BETWEEN ?5 AND ?2 AND user = ?4 AND thread_ts IS ?3) ORDER BY ts DESC"#,
+            self.channel,
+            self.ts,
+            self.thread,
+            self.user,
+            earliest
+        );
+        Ok(post.fetch_optional(conn).await?.map(|post| (post.id, post.ts)))
+    }
+}
+
+async fn items_of(conn: &mut SqliteConnection, post: Option<i64>) -> sqlx::Result<Vec<ItemId>> {
+    let posted = sqlx::query_scalar!(
+        r#"SELECT item_id AS "item!: ItemId" FROM slack_files WHERE post_id = ? AND item_id IS NOT NULL"#,
+        post
+    );
+    let posted = posted.fetch_all(&mut *conn).await?;
+    items::principals(conn, &posted).await
+}
+
+/// Gives a post's items all that has been said about it, as their description.
+pub(super) async fn describe(tx: &mut Tx, post: i64, teller: Teller<'_>) -> sqlx::Result<()> {
+    let said = sqlx::query_scalar!("SELECT words FROM slack_words WHERE post_id = ? ORDER BY ts", post)
+        .fetch_all(tx.conn())
+        .await?;
+    for item in items_of(tx, Some(post)).await? {
+        facts::describe(tx, item, &said.join("\n"), teller).await?;
+    }
+    Ok(())
+}
+
+impl Bot {
+    pub(super) async fn read(&self, words: &Words, claim: &Claim) -> anyhow::Result<()> {
+        let mut conn = self.db.read().await?;
+        let post = words.post(&mut conn).await?;
+        let about = items_of(&mut conn, post.as_ref().map(|(id, _)| *id)).await?;
+        drop(conn);
+        if told::may_introduce(&words.words)
+            && let Err(error) = self.studio.library.observe(&about, || ()).await
+        {
+            tracing::warn!("cannot look at the photos of an introduction: {error:#}");
+        }
+
+        let (mut tx, teller) = (self.db.write().await?, Teller::unasked(&words.user.0));
+        let came_with_files = post.as_ref().is_some_and(|(_, ts)| *ts == words.ts);
+        let mut learnt = Vec::from_iter(self.as_an_answer(&mut tx, words).await?);
+        if learnt.is_empty() && (came_with_files || !self.bring_buttons_back(&mut tx, words).await?) {
+            if let Some((post, _)) = post {
+                sqlx::query!(
+                    "INSERT OR REPLACE INTO slack_words VALUES (?, ?, ?)",
+                    post,
+                    words.ts,
+                    words.words
+                )
+                .execute(tx.conn())
+                .await?;
+                describe(&mut tx, post, teller).await?;
+            }
+            learnt = told::hear(&mut tx, &words.words, &about, teller).await?;
+        }
+        // Naming a pet that is already known needs no reply beside the post's own.
+        learnt.retain(|learnt| {
+            !came_with_files || !matches!(learnt, Learnt::Names { new, .. } if new.is_empty())
+        });
+        if !learnt.is_empty() {
+            outbox::show(
+                &mut tx,
+                &format!("learnt/{}/{}", words.channel, words.ts),
+                &words.place(),
+                &acknowledgement(&learnt, self.language),
+            )
+            .await?;
+        }
+        claim.finish(&mut tx).await?;
+        Ok(tx.commit().await?)
+    }
+
+    /// A reply in a question's thread answers it.
+    async fn as_an_answer(&self, tx: &mut Tx, words: &Words) -> anyhow::Result<Option<Learnt>> {
+        let Some(thread) = &words.thread else { return Ok(None) };
+        let key = outbox::key_of(tx, &words.channel, thread).await?;
+        match key.and_then(|key| key.strip_prefix("question/")?.parse().ok()) {
+            Some(id) => questions::answer(tx, QuestionId(id), &words.words, &words.user.0).await,
+            None => Ok(None),
+        }
+    }
+
+    /// A chatty "ok" approves nothing.
+    async fn bring_buttons_back(&self, tx: &mut Tx, words: &Words) -> sqlx::Result<bool> {
+        if !words.sounds_like_a_yes(self.language) {
+            return Ok(false);
+        }
+        let all = episodes::list(tx, Some(&(&words.channel).into())).await?;
+        if let Some(episode) = all.iter().rfind(|episode| episode.state == State::InReview) {
+            let prompt =
+                say!(self.language, "press-to-confirm", title = cards::title_of(episode, self.language));
+            cards::offer_again(tx, episode, &words.place(), &words.ts.0, &prompt, self.language).await?;
+        }
+        Ok(true)
+    }
+}
+
+/// Says what was learnt, with a way to take each thing back.
+pub(in crate::slack) fn acknowledgement(learnt: &[Learnt], language: Language) -> Message {
+    let wrong = |action: Action| Button::new(&say!(language, "button-wrong"), &action);
+    learnt.iter().fold(Message::default(), |message, learnt| match learnt {
+        Learnt::Names { names, new } => {
+            let line = say!(language, "learnt-name", name = names.join(", "));
+            match new[..] {
+                [member] => message.line_with(&line, wrong(Action::ForgetMember(member))),
+                _ => message.line(&line),
+            }
+        }
+        Learnt::Fact { name, fact } => {
+            message.line_with(&say!(language, "learnt-fact", name = name), wrong(Action::ForgetFact(*fact)))
+        }
+    })
+}

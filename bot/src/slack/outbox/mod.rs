@@ -1,0 +1,267 @@
+//! The stored outbox. A message has a key and a wanted look; a job then makes Slack match, by
+//! posting it once or by updating it.
+
+mod preview;
+
+use std::time::Duration;
+
+pub(super) use preview::{Preview, preview_ts};
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+use sqlx::types::Json;
+use store::jobs::{self, Claim, Handler, Job, Outcome};
+use store::{Millis, Tx};
+
+use super::api::{SlackError, field, patiently};
+use super::inbox::Asker;
+use super::message::Message;
+use super::wire::{ChannelId, Ts};
+use super::{Bot, slack_now};
+
+/// How far this computer's clock may be from Slack's.
+pub(super) const CLOCK_SLACK: Duration = Duration::from_mins(10);
+/// Someone has to mend these in Slack. Messages wait for that, and are not lost.
+const SHUT_OUT: [&str; 7] = [
+    "not_in_channel",
+    "channel_not_found",
+    "is_archived",
+    "invalid_auth",
+    "token_revoked",
+    "account_inactive",
+    "missing_scope",
+];
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) struct Place {
+    pub channel: ChannelId,
+    pub thread: Option<Ts>,
+}
+
+impl From<&ChannelId> for Place {
+    fn from(channel: &ChannelId) -> Self {
+        Self { channel: channel.clone(), thread: None }
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(super) enum Outgoing {
+    Post { key: String, channel: ChannelId },
+    Update { key: String },
+    Heart { channel: ChannelId, ts: Ts },
+    Whisper { to: Asker, message: Message },
+}
+
+impl Job for Outgoing {
+    const QUEUE: &'static str = "outbox";
+
+    fn lane(&self) -> Option<String> {
+        match self {
+            Self::Post { channel, .. } => Some(channel.to_string()),
+            Self::Update { .. } => Some("updates".into()),
+            Self::Heart { .. } => Some("hearts".into()),
+            Self::Whisper { .. } => None,
+        }
+    }
+}
+
+/// Posts the message or, if its key has been used before, changes that one to this.
+pub(super) async fn show(tx: &mut Tx, key: &str, place: &Place, message: &Message) -> sqlx::Result<()> {
+    let (wanted, now) = (Json(message), slack_now());
+    let new = sqlx::query!(
+        "INSERT INTO slack_messages (key, channel, thread_ts, wanted, created_at) VALUES (?, ?, ?, ?, ?) ON CONFLICT DO NOTHING",
+        key,
+        place.channel,
+        place.thread,
+        wanted,
+        now
+    );
+    match new.execute(tx.conn()).await?.rows_affected() {
+        0 => change(tx, key, message).await,
+        _ => jobs::enqueue(tx, &Outgoing::Post { key: key.to_owned(), channel: place.channel.clone() })
+            .await
+            .map(drop),
+    }
+}
+
+/// Does nothing if there is no such message.
+pub(super) async fn change(tx: &mut Tx, key: &str, message: &Message) -> sqlx::Result<()> {
+    let wanted = Json(message);
+    let changed =
+        sqlx::query!("UPDATE slack_messages SET wanted = ?1 WHERE key = ?2 AND wanted != ?1", wanted, key);
+    if changed.execute(tx.conn()).await?.rows_affected() > 0 {
+        jobs::enqueue(tx, &Outgoing::Update { key: key.to_owned() }).await?;
+    }
+    Ok(())
+}
+
+pub(super) async fn keys_under(tx: &mut Tx, prefix: &str) -> sqlx::Result<Vec<String>> {
+    sqlx::query_scalar!("SELECT key FROM slack_messages WHERE key > ?1 AND key < ?1 || x'7f'", prefix)
+        .fetch_all(tx.conn())
+        .await
+}
+
+pub(super) async fn key_of(tx: &mut Tx, channel: &ChannelId, ts: &Ts) -> sqlx::Result<Option<String>> {
+    sqlx::query_scalar!("SELECT key FROM slack_messages WHERE channel = ? AND ts = ?", channel, ts)
+        .fetch_optional(tx.conn())
+        .await
+}
+
+pub(super) async fn heart(tx: &mut Tx, channel: &ChannelId, ts: &Ts) -> sqlx::Result<()> {
+    jobs::enqueue(tx, &Outgoing::Heart { channel: channel.clone(), ts: ts.clone() }).await.map(drop)
+}
+
+pub(super) async fn whisper(tx: &mut Tx, to: &Asker, message: Message) -> sqlx::Result<()> {
+    jobs::enqueue(tx, &Outgoing::Whisper { to: to.clone(), message }).await.map(drop)
+}
+
+impl Handler<Outgoing> for Bot {
+    async fn run(&self, outgoing: &Outgoing, claim: &Claim) -> anyhow::Result<Outcome> {
+        let sent = match outgoing {
+            Outgoing::Post { key, .. } => self.post(key, claim).await,
+            Outgoing::Update { key } => self.update(key).await,
+            Outgoing::Heart { channel, ts } => {
+                match self
+                    .api
+                    .post("reactions.add", &json!({"channel": channel, "timestamp": ts, "name": "heart"}))
+                    .await
+                {
+                    Err(error) if !error.is(&["already_reacted", "message_not_found"]) => Err(error.into()),
+                    _ => Ok(()),
+                }
+            }
+            Outgoing::Whisper { to, message } => return self.whisper(outgoing, to, message, claim).await,
+        };
+        self.once_let_in(sent.map(|()| Outcome::Done), claim)
+    }
+}
+
+impl Bot {
+    fn once_let_in(&self, result: anyhow::Result<Outcome>, claim: &Claim) -> anyhow::Result<Outcome> {
+        match result.as_ref().err().and_then(anyhow::Error::downcast_ref::<SlackError>) {
+            Some(error) if error.is(&SHUT_OUT) => {
+                tracing::error!("{error}; `kinreel doctor` gives the remedy");
+                Ok(Outcome::Later(Duration::from_mins(1)))
+            }
+            _ => patiently(result, claim, self.studio.store.clock.now()),
+        }
+    }
+
+    /// Slack has no idempotency key. So each post carries a tag, and after an attempt whose outcome
+    /// is unknown, the channel is searched for the tag before anything is posted again.
+    async fn post(&self, key: &str, claim: &Claim) -> anyhow::Result<()> {
+        let mut tx = self.db.write().await?;
+        let row = sqlx::query!(
+            r#"SELECT channel AS "channel: ChannelId", thread_ts AS "thread: Ts", wanted AS "wanted: Json<Message>", created_at, attempted_at
+               FROM slack_messages WHERE key = ?"#,
+            key
+        );
+        let (row, now) = (row.fetch_one(tx.conn()).await?, slack_now());
+        sqlx::query!(
+            "UPDATE slack_messages SET attempted_at = coalesce(attempted_at, ?) WHERE key = ?",
+            now,
+            key
+        )
+        .execute(tx.conn())
+        .await?;
+        tx.commit().await?;
+
+        let tag = store::BlobHash::of(format!("{key} {}", row.created_at).as_bytes()).0;
+        let earlier = match row.attempted_at {
+            Some(attempted) => {
+                self.api.messages(&row.channel, row.thread.as_ref(), Millis(attempted) - CLOCK_SLACK).await?
+            }
+            None => Vec::new(),
+        };
+        let (ts, shown) = match earlier
+            .into_iter()
+            .find(|it| it.metadata["event_payload"]["tag"] == tag)
+            .and_then(|it| it.ts)
+        {
+            Some(ts) => (ts, None),
+            None => {
+                let metadata = json!({"event_type": "kinreel_message", "event_payload": {"tag": tag}});
+                let arguments = json!({"channel": row.channel, "thread_ts": row.thread, "metadata": metadata, "unfurl_links": false, "unfurl_media": false});
+                (
+                    field(
+                        &self.api.post("chat.postMessage", &row.wanted.with_arguments(arguments)).await?,
+                        "ts",
+                    )?,
+                    Some(&row.wanted),
+                )
+            }
+        };
+
+        let mut tx = self.db.write().await?;
+        let is_stale = sqlx::query_scalar!(
+            r#"UPDATE slack_messages SET ts = ?, shown = ? WHERE key = ? RETURNING shown IS NOT wanted AS "stale!: bool""#,
+            ts,
+            shown,
+            key
+        );
+        if is_stale.fetch_one(tx.conn()).await? {
+            jobs::enqueue(&mut tx, &Outgoing::Update { key: key.to_owned() }).await?;
+        }
+        claim.finish(&mut tx).await?;
+        Ok(tx.commit().await?)
+    }
+
+    /// Several changes in a row become one call, since this sends only the latest.
+    async fn update(&self, key: &str) -> anyhow::Result<()> {
+        let stale = sqlx::query!(
+            r#"SELECT channel, ts, wanted AS "wanted: Json<Message>" FROM slack_messages WHERE key = ? AND ts IS NOT NULL AND shown IS NOT wanted"#,
+            key
+        );
+        let Some(row) = stale.fetch_optional(&mut *self.db.read().await?).await? else { return Ok(()) };
+        match self
+            .api
+            .post("chat.update", &row.wanted.with_arguments(json!({"channel": row.channel, "ts": row.ts})))
+            .await
+        {
+            Err(error) if !error.is(&["message_not_found"]) => return Err(error.into()),
+            _ => {}
+        }
+        let mut tx = self.db.write().await?;
+        sqlx::query!("UPDATE slack_messages SET shown = ? WHERE key = ?", row.wanted, key)
+            .execute(tx.conn())
+            .await?;
+        Ok(tx.commit().await?)
+    }
+
+    /// A private answer cannot be looked for afterwards, so it is sent at most once. None carries an outcome.
+    async fn whisper(
+        &self,
+        job: &Outgoing,
+        to: &Asker,
+        message: &Message,
+        claim: &Claim,
+    ) -> anyhow::Result<Outcome> {
+        let mut tx = self.db.write().await?;
+        claim.finish(&mut tx).await?;
+        tx.commit().await?;
+        let sent = match &to.response_url {
+            // It works even where the bot is not a member.
+            Some(url) => {
+                let body = message.with_arguments(json!({"response_type": "ephemeral", "replace_original": false, "thread_ts": to.place.thread}));
+                let request = self.api.http.post(url.clone()).json(&body).timeout(Duration::from_secs(20));
+                request
+                    .send()
+                    .await
+                    .and_then(reqwest::Response::error_for_status)
+                    .map(drop)
+                    .map_err(SlackError::from_http)
+            }
+            None => {
+                let arguments =
+                    json!({"channel": to.place.channel, "user": to.user, "thread_ts": to.place.thread});
+                self.api.post("chat.postEphemeral", &message.with_arguments(arguments)).await.map(drop)
+            }
+        };
+        if let Err(SlackError::RateLimited(pause)) = sent {
+            let mut tx = self.db.write().await?;
+            jobs::enqueue_after(&mut tx, job, pause).await?;
+            return Ok(tx.commit().await.map(|()| Outcome::Done)?);
+        }
+        Ok(sent.map(|()| Outcome::Done)?)
+    }
+}

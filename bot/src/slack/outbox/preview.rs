@@ -1,0 +1,177 @@
+//! Puts a version's video in the channel, exactly once, and only then its cards.
+
+use std::time::Duration;
+
+use anyhow::{Context, ensure};
+use pipeline::{Short, State, VersionId, episodes, file_name, say};
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+use store::jobs::{Claim, Handler, Job, Outcome};
+use store::{BlobHash, Millis, Tx};
+
+use crate::slack::api::{SlackError, field};
+use crate::slack::message::Message;
+use crate::slack::wire::{ChannelId, FileId, Ts};
+use crate::slack::{Bot, cards, notices};
+
+/// After a crash around the last step of an upload, the share gets this long to appear before that step is repeated.
+const SHARE_GRACE: Duration = Duration::from_secs(5);
+/// Slack sometimes accepts an upload and never shares it.
+const SHARE_DEADLINE: Duration = Duration::from_mins(10);
+const MOST_UPLOADS: i64 = 3;
+
+#[derive(Serialize, Deserialize)]
+pub(in crate::slack) struct Preview {
+    pub version: VersionId,
+    pub channel: ChannelId,
+}
+
+impl Job for Preview {
+    const QUEUE: &'static str = "previews";
+    const TRIES: u32 = 7;
+
+    /// One at a time, so that each card lands right below its own video.
+    fn lane(&self) -> Option<String> {
+        Some(self.channel.to_string())
+    }
+}
+
+/// The message that holds a version's video.
+pub(in crate::slack) async fn preview_ts(tx: &mut Tx, version: VersionId) -> sqlx::Result<Option<Ts>> {
+    let ts =
+        sqlx::query_scalar!(r#"SELECT ts AS "ts: Ts" FROM slack_previews WHERE version_id = ?"#, version);
+    Ok(ts.fetch_optional(tx.conn()).await?.flatten())
+}
+
+impl Handler<Preview> for Bot {
+    async fn run(&self, preview: &Preview, claim: &Claim) -> anyhow::Result<Outcome> {
+        self.once_let_in(self.advance(preview, claim).await, claim)
+    }
+
+    async fn give_up(&self, tx: &mut Tx, preview: &Preview, error: &str) -> anyhow::Result<()> {
+        pipeline::requests::cannot_show(tx, preview.version).await?;
+        tracing::error!("a preview could not be shown: {error}");
+        let message = notices::with_remake(
+            Message::saying(&say!(self.language, "cannot-show")),
+            preview.version,
+            self.language,
+        );
+        Ok(super::show(tx, &notices::progress_key(preview.version), &(&preview.channel).into(), &message)
+            .await?)
+    }
+}
+
+impl Bot {
+    /// Takes the next step, going by what is stored.
+    async fn advance(&self, preview: &Preview, claim: &Claim) -> anyhow::Result<Outcome> {
+        let mut conn = self.db.read().await?;
+        let (episode, version) = episodes::version(&mut conn, preview.version).await?;
+        let short = version.short.context("the version is not finished")?;
+        let upload = sqlx::query!(
+            r#"SELECT file_id AS "file: FileId", uploads, uploaded_at, completed AS "completed: bool", ts FROM slack_previews WHERE version_id = ?"#,
+            preview.version
+        );
+        let upload = upload.fetch_optional(&mut *conn).await?;
+        drop(conn);
+        let Some(upload) = upload else {
+            let is_wanted = episode.state == State::InReview && episode.current_version == Some(version.id);
+            return if is_wanted { self.upload(preview, &short).await } else { Ok(Outcome::Done) };
+        };
+        if upload.ts.is_some() {
+            return Ok(Outcome::Done);
+        }
+
+        let file = match self.api.file(&upload.file).await {
+            // Until its upload is completed, Slack may not know the file.
+            Err(error) if error.is(&["file_not_found"]) => None,
+            found => found?,
+        };
+        let waited = self.studio.store.clock.now().since(Millis(upload.uploaded_at));
+        match file.as_ref().and_then(|file| file.share_in(&preview.channel)) {
+            Some(share) => self.present(preview, &share.ts, claim).await,
+            None if waited > SHARE_DEADLINE => {
+                ensure!(upload.uploads < MOST_UPLOADS, "Slack accepted the video but never showed it");
+                self.upload(preview, &short).await
+            }
+            None if !upload.completed && waited > SHARE_GRACE => {
+                self.complete(preview, &upload.file, &short, true).await
+            }
+            None => {
+                Ok(Outcome::Later((waited / 4).clamp(Duration::from_millis(200), Duration::from_secs(10))))
+            }
+        }
+    }
+
+    async fn upload(&self, preview: &Preview, short: &Short) -> anyhow::Result<Outcome> {
+        // What the family sees must be what its yes will name.
+        let bytes = tokio::fs::read(self.studio.video_path(short)).await?;
+        ensure!(BlobHash::of(&bytes) == short.video, "the video has changed on disk");
+        let (name, length) = (format!("{}.mp4", file_name(&short.title)), bytes.len().to_string());
+        let slot =
+            self.api.get("files.getUploadURLExternal", &[("filename", &name), ("length", &length)]).await?;
+        let (file, url): (FileId, url::Url) = (field(&slot, "file_id")?, field(&slot, "upload_url")?);
+        let request = self
+            .api
+            .http
+            .post(url)
+            .header("content-type", "application/octet-stream")
+            .timeout(Duration::from_mins(20));
+        request
+            .body(bytes)
+            .send()
+            .await
+            .map_err(SlackError::from_http)?
+            .error_for_status()
+            .map_err(reqwest::Error::without_url)?;
+
+        let mut tx = self.db.write().await?;
+        let now = tx.now();
+        sqlx::query!(
+            "INSERT INTO slack_previews (version_id, file_id, uploads, uploaded_at) VALUES (?, ?, 1, ?) ON CONFLICT DO UPDATE
+             SET file_id = excluded.file_id, uploads = uploads + 1, uploaded_at = excluded.uploaded_at, completed = FALSE",
+            preview.version,
+            file,
+            now
+        )
+        .execute(tx.conn())
+        .await?;
+        tx.commit().await?;
+        self.complete(preview, &file, short, false).await
+    }
+
+    /// Slack shares a file only once, so repeating this cannot give a second preview; it is merely refused.
+    async fn complete(
+        &self,
+        preview: &Preview,
+        file: &FileId,
+        short: &Short,
+        is_repeat: bool,
+    ) -> anyhow::Result<Outcome> {
+        let arguments = json!({"files": [{"id": file, "title": file_name(&short.title).replace('-', " ")}], "channel_id": preview.channel});
+        match self.api.post("files.completeUploadExternal", &arguments).await {
+            Err(error @ SlackError::Refused { .. }) if is_repeat && !error.is(&super::SHUT_OUT) => {}
+            answer => drop(answer?),
+        }
+        let mut tx = self.db.write().await?;
+        sqlx::query!("UPDATE slack_previews SET completed = TRUE WHERE version_id = ?", preview.version)
+            .execute(tx.conn())
+            .await?;
+        tx.commit().await?;
+        Ok(Outcome::Later(Duration::from_millis(50)))
+    }
+
+    async fn present(&self, preview: &Preview, ts: &Ts, claim: &Claim) -> anyhow::Result<Outcome> {
+        let mut tx = self.db.write().await?;
+        sqlx::query!("UPDATE slack_previews SET ts = ? WHERE version_id = ?", ts, preview.version)
+            .execute(tx.conn())
+            .await?;
+        episodes::mark_shown(&mut tx, preview.version).await?;
+        let (episode, _) = episodes::version(&mut tx, preview.version).await?;
+        cards::refresh(&mut tx, &episode, &preview.channel, self.language).await?;
+        let done = Message::saying(&say!(self.language, "progress-done"));
+        super::change(&mut tx, &notices::progress_key(preview.version), &done).await?;
+        claim.finish(&mut tx).await?;
+        tx.commit().await?;
+        Ok(Outcome::Done)
+    }
+}

@@ -1,0 +1,143 @@
+//! Checks the tokens and channels, and says exactly what is wrong with them.
+
+use std::time::Duration;
+
+use anyhow::{Context, anyhow, ensure};
+use secrecy::{ExposeSecret, SecretString};
+use serde_json::{Value, json};
+
+use super::SlackSettings;
+use super::api::{Api, SlackError, field};
+use super::wire::{Channel, ChannelId, Identity};
+use crate::Secrets;
+
+pub const MANIFEST: &str = include_str!("../../../assets/slack-manifest.json");
+
+#[derive(Clone, Copy)]
+pub enum Token {
+    Bot,
+    App,
+}
+
+impl Token {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Bot => Secrets::BOT_TOKEN,
+            Self::App => Secrets::APP_TOKEN,
+        }
+    }
+
+    pub fn where_to_find(self) -> &'static str {
+        match self {
+            Self::Bot => "copy the Bot User OAuth Token (xoxb-…) from the app's Install App page",
+            Self::App => {
+                "generate an App-Level Token (xapp-…) with the connections:write scope on the app's Basic Information page"
+            }
+        }
+    }
+
+    fn well_formed(self, token: Option<&SecretString>) -> anyhow::Result<SecretString> {
+        let (name, remedy) = (self.name(), self.where_to_find());
+        let token = token.with_context(|| format!("{name} is not set; run `kinreel init`, or {remedy}"))?;
+        let (prefix, other) = if matches!(self, Self::Bot) { ("xoxb-", "xapp-") } else { ("xapp-", "xoxb-") };
+        ensure!(
+            !token.expose_secret().starts_with(other),
+            "{name} holds the other token, so the two may be swapped; {remedy}"
+        );
+        let is_plain = token.expose_secret().bytes().all(|byte| byte.is_ascii_graphic());
+        ensure!(
+            token.expose_secret().starts_with(prefix) && is_plain,
+            "{name} must be one word that starts with {prefix}; {remedy}"
+        );
+        Ok(token.clone())
+    }
+
+    /// Asks Slack about this token alone, and returns its answer.
+    pub async fn check(
+        self,
+        settings: &SlackSettings,
+        token: Option<&SecretString>,
+    ) -> anyhow::Result<Value> {
+        let token = self.well_formed(token)?;
+        let method = if matches!(self, Self::Bot) { "auth.test" } else { "apps.connections.open" };
+        Api::new(&settings.api_url, token.clone(), token)?.post(method, &json!({})).await.map_err(|error| {
+            match error {
+                SlackError::Refused { code, .. } => {
+                    anyhow!("Slack refused {} ({code}); {}", self.name(), self.where_to_find())
+                }
+                other => other.into(),
+            }
+        })
+    }
+}
+
+pub async fn sign_in(settings: &SlackSettings, secrets: &Secrets) -> anyhow::Result<(Api, Identity)> {
+    let (bot, app) = (
+        Token::Bot.well_formed(secrets.bot_token.as_ref())?,
+        Token::App.well_formed(secrets.app_token.as_ref())?,
+    );
+    let me = serde_json::from_value(Token::Bot.check(settings, Some(&bot)).await?)
+        .context("Slack did not say who the bot is")?;
+    Token::App.check(settings, Some(&app)).await?;
+    Ok((Api::new(&settings.api_url, bot, app)?, me))
+}
+
+/// A wrong token ends it. A missing network does not, since a home computer often starts before its router.
+pub(super) async fn sign_in_patiently(
+    settings: &SlackSettings,
+    secrets: &Secrets,
+) -> anyhow::Result<(Api, Identity)> {
+    let mut pause = Duration::from_secs(1);
+    let (api, me) = loop {
+        match sign_in(settings, secrets).await {
+            Ok(signed_in) => break signed_in,
+            Err(error) => match error.downcast::<SlackError>()? {
+                SlackError::RateLimited(asked) => pause = pause.max(asked),
+                error => tracing::warn!("{error}; trying again in {} s", pause.as_secs()),
+            },
+        }
+        tokio::time::sleep(pause).await;
+        pause = (pause * 2).min(Duration::from_secs(30));
+    };
+    ensure!(
+        !settings.channels.is_empty(),
+        "no channel is set up; run `kinreel init`, or list one under [slack] channels"
+    );
+    for channel in &settings.channels {
+        if let Err(problem) = check_channel(&api, channel).await {
+            tracing::warn!("{problem:#}");
+        }
+    }
+    Ok((api, me))
+}
+
+/// Returns the channel's name.
+pub async fn check_channel(api: &Api, id: &ChannelId) -> anyhow::Result<String> {
+    let channel: Channel = match api.get("conversations.info", &[("channel", &id.0)]).await {
+        Err(error) if error.is(&["channel_not_found"]) => {
+            anyhow::bail!(
+                "channel {id} was not found; give its id and not its name, and if it is private, type /invite @Kinreel in it"
+            )
+        }
+        answer => field(&answer?, "channel")?,
+    };
+    ensure!(
+        channel.is_member != Some(false),
+        "the bot is not in #{}; type /invite @Kinreel there",
+        channel.name
+    );
+    Ok(channel.name)
+}
+
+/// The manifest's scopes that the bot's token lacks. Slack lists a token's scopes in a header.
+pub async fn missing_scopes(api: &Api) -> anyhow::Result<Vec<String>> {
+    let request = api.http.post(format!("{}/auth.test", api.url.as_str().trim_end_matches('/')));
+    let answer =
+        request.bearer_auth(api.bot_token.expose_secret()).timeout(Duration::from_secs(20)).send().await?;
+    let Some(granted) = answer.headers().get("x-oauth-scopes").and_then(|header| header.to_str().ok()) else {
+        return Ok(Vec::new());
+    };
+    let manifest: Value = serde_json::from_str(MANIFEST)?;
+    let needed = super::api::list::<String>(&manifest["oauth_config"]["scopes"]["bot"]);
+    Ok(needed.filter(|scope| !granted.split(',').any(|has| has.trim() == scope)).collect())
+}

@@ -1,0 +1,53 @@
+//! A direction in the model's space of meanings, kept in a byte for each dimension.
+
+pub(crate) const DIMENSIONS: usize = 768;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Embedding {
+    values: Box<[i8; DIMENSIONS]>,
+    inverse_length: f32,
+}
+
+impl Embedding {
+    pub fn new(values: &[f32]) -> Self {
+        let largest = values.iter().fold(f32::MIN_POSITIVE, |largest, value| largest.max(value.abs()));
+        Self::from_values(std::array::from_fn(|at| {
+            values.get(at).map_or(0, |value| (value / largest * 127.0).round() as i8)
+        }))
+    }
+
+    /// `None` unless it is what [`Self::bytes`] gave.
+    pub fn from_bytes(bytes: &[u8]) -> Option<Self> {
+        Some(Self::from_values(bytemuck::cast_slice(bytes).try_into().ok()?))
+    }
+
+    fn from_values(values: [i8; DIMENSIONS]) -> Self {
+        Self {
+            inverse_length: (dot(&values, &values).max(1) as f32).sqrt().recip(),
+            values: Box::new(values),
+        }
+    }
+
+    pub fn bytes(&self) -> &[u8] {
+        bytemuck::cast_slice(&self.values[..])
+    }
+
+    /// The cosine. A picture and a text that describes it give about 0.1; two pictures of one thing, about 0.9.
+    pub fn similarity(&self, other: &Self) -> f32 {
+        dot(&self.values, &other.values) as f32 * self.inverse_length * other.inverse_length
+    }
+
+    pub fn mean<'a>(all: impl IntoIterator<Item = &'a Self>) -> Option<Self> {
+        let mut sum = None;
+        for one in all {
+            for (sum, value) in sum.get_or_insert([0.0; DIMENSIONS]).iter_mut().zip(*one.values) {
+                *sum += f32::from(value) * one.inverse_length;
+            }
+        }
+        sum.map(|sum| Self::new(&sum))
+    }
+}
+
+fn dot(a: &[i8; DIMENSIONS], b: &[i8; DIMENSIONS]) -> i32 {
+    a.iter().zip(b).map(|(a, b)| i32::from(*a) * i32::from(*b)).sum()
+}

@@ -1,0 +1,82 @@
+//! The steps between matrix products, in place and in loops that the compiler vectorises. Stock
+//! candle allocates for each and calls `exp` on one value at a time, which is a third of its time.
+
+use candle_core::{CpuStorage, InplaceOp1, Layout, Result, Tensor};
+
+struct EachRow<F>(F);
+
+impl<F: Fn(&mut [f32])> InplaceOp1 for EachRow<F> {
+    fn name(&self) -> &'static str {
+        "each-row"
+    }
+
+    fn cpu_fwd(&self, storage: &mut CpuStorage, layout: &Layout) -> Result<()> {
+        let (CpuStorage::F32(values), Some((start, end)), Some(&width)) =
+            (storage, layout.contiguous_offsets(), layout.dims().last())
+        else {
+            candle_core::bail!("rows must be contiguous f32");
+        };
+        values[start..end].chunks_exact_mut(width).for_each(&self.0);
+        Ok(())
+    }
+}
+
+fn each_row(tensor: Tensor, change: impl Fn(&mut [f32])) -> Result<Tensor> {
+    tensor.inplace_op1(&EachRow(change))?;
+    Ok(tensor)
+}
+
+pub(super) fn add_bias(tensor: Tensor, bias: &[f32]) -> Result<Tensor> {
+    each_row(tensor, |row| row.iter_mut().zip(bias).for_each(|(value, bias)| *value += bias))
+}
+
+/// The tanh form of GELU, written as a sigmoid.
+pub(super) fn gelu(tensor: Tensor) -> Result<Tensor> {
+    each_row(tensor, |row| {
+        row.iter_mut().for_each(|x| *x /= 1.0 + exp(-1.595_769 * (*x + 0.044_715 * *x * *x * *x)))
+    })
+}
+
+pub(super) fn softmax(tensor: Tensor, scale: f32) -> Result<Tensor> {
+    each_row(tensor, |row| {
+        let largest =
+            row.iter().fold(f32::MIN, |largest, &value| if value > largest { value } else { largest });
+        row.iter_mut().for_each(|value| *value = exp((*value - largest) * scale));
+        let share = row.iter().sum::<f32>().recip();
+        row.iter_mut().for_each(|value| *value *= share);
+    })
+}
+
+/// A polynomial for the fraction of the power of two, and its whole part written into the exponent bits.
+#[inline(always)]
+fn exp(x: f32) -> f32 {
+    /// Adding this rounds to a whole number and leaves it in the low bits.
+    const ROUND: f32 = 12_582_912.0;
+    // Any lower, and later products would be denormal, which is slow.
+    let power = (x * std::f32::consts::LOG2_E).clamp(-60.0, 60.0);
+    let rounded = power + ROUND;
+    let rest = (power - (rounded - ROUND)) * std::f32::consts::LN_2;
+    let fraction =
+        1.0 + rest * (1.0 + rest * (0.5 + rest * (1.0 / 6.0 + rest * (1.0 / 24.0 + rest / 120.0))));
+    f32::from_bits(fraction.to_bits().wrapping_add(rounded.to_bits() << 23))
+}
+
+#[cfg(test)]
+mod tests {
+    use candle_core::Device;
+
+    use super::*;
+
+    #[test]
+    fn the_fused_steps_agree_with_candles_own() {
+        let input = || {
+            (Tensor::arange(-400f32, 400.0, &Device::Cpu).unwrap() / 16.0).unwrap().reshape((8, 100)).unwrap()
+        };
+        let differs_by = |ours: Tensor, theirs: Tensor| {
+            (ours - theirs).unwrap().abs().unwrap().max_all().unwrap().to_scalar::<f32>().unwrap()
+        };
+        assert!(differs_by(gelu(input()).unwrap(), input().gelu().unwrap()) < 1e-4);
+        let stock = candle_nn::ops::softmax_last_dim(&(input() * 0.5).unwrap()).unwrap();
+        assert!(differs_by(softmax(input(), 0.5).unwrap(), stock) < 1e-6);
+    }
+}

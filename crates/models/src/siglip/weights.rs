@@ -1,0 +1,66 @@
+//! Reads single tensors, or single rows, from a safetensors file.
+//!
+//! candle would map the whole file. Half of it is a table of 256,000 words, of which a query needs five.
+
+use std::collections::HashMap;
+use std::fs::File;
+use std::os::unix::fs::FileExt;
+use std::path::Path;
+
+use anyhow::{Context, ensure};
+use candle_core::{Device, Tensor};
+use serde::Deserialize;
+
+use crate::download::WEIGHTS;
+use crate::embedding::DIMENSIONS;
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Entry {
+    shape: Vec<usize>,
+    data_offsets: [u64; 2],
+}
+
+pub(super) struct Weights {
+    file: File,
+    entries: HashMap<String, Entry>,
+    data_start: u64,
+}
+
+impl Weights {
+    pub fn open(folder: &Path) -> anyhow::Result<Self> {
+        let file = File::open(folder.join(WEIGHTS.name))?;
+        let mut length = [0; 8];
+        file.read_exact_at(&mut length, 0)?;
+        let length = u64::from_le_bytes(length);
+        ensure!(length < 1 << 20, "{} is damaged", WEIGHTS.name);
+        let mut header = vec![0; length as usize];
+        file.read_exact_at(&mut header, 8)?;
+        Ok(Self { file, entries: serde_json::from_slice(&header)?, data_start: 8 + length })
+    }
+
+    pub fn tensor(&self, name: &str) -> anyhow::Result<Tensor> {
+        let shape = &self.entry(name)?.shape;
+        Ok(Tensor::from_vec(self.values(name, 0, shape.iter().product())?, &shape[..], &Device::Cpu)?)
+    }
+
+    pub fn rows(&self, name: &str, rows: &[u32]) -> anyhow::Result<Tensor> {
+        let values = rows.iter().map(|row| self.values(name, *row as usize * DIMENSIONS, DIMENSIONS));
+        Ok(Tensor::from_vec(
+            values.collect::<anyhow::Result<Vec<_>>>()?.concat(),
+            (rows.len(), DIMENSIONS),
+            &Device::Cpu,
+        )?)
+    }
+
+    fn values(&self, name: &str, first: usize, count: usize) -> anyhow::Result<Vec<f32>> {
+        let mut values = vec![0.0; count];
+        let at = self.data_start + self.entry(name)?.data_offsets[0] + (first * size_of::<f32>()) as u64;
+        self.file.read_exact_at(bytemuck::cast_slice_mut(&mut values), at)?;
+        Ok(values)
+    }
+
+    fn entry(&self, name: &str) -> anyhow::Result<&Entry> {
+        self.entries.get(name).with_context(|| format!("the model has no {name}"))
+    }
+}

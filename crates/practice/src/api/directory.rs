@@ -1,0 +1,46 @@
+//! Who and what is in the workspace.
+
+use serde_json::{Value, json};
+
+use super::{Answer, Call};
+use crate::workspace::{BOT_ID, TEAM};
+use crate::{BOT, CHANNEL, EXTERNAL, GUEST, OTHER_CHANNEL, RELATIVE, YOU};
+
+pub(crate) const PEOPLE: [(&str, &str); 5] =
+    [(YOU, "You"), (RELATIVE, "A relative"), (GUEST, "A guest"), (EXTERNAL, "An outsider"), (BOT, "Kinreel")];
+
+pub(super) fn open_connection(call: Call) -> Answer {
+    let ticket = call.workspace.new_id(&call.room.0.secret);
+    call.workspace.tickets.insert(ticket.clone());
+    Ok(json!({"url": format!("ws://{}/link/{ticket}", call.room.0.address)}))
+}
+
+pub(super) fn identify() -> Answer {
+    Ok(json!({"team": "Practice room", "team_id": TEAM, "user": "kinreel", "user_id": BOT, "bot_id": BOT_ID}))
+}
+
+pub(super) fn user(call: &Call) -> Answer {
+    let (id, name) =
+        PEOPLE.into_iter().find(|(id, _)| call.optional("user") == Some(id)).ok_or("user_not_found")?;
+    Ok(json!({"user": {
+        "id": id, "name": name, "real_name": name, "team_id": if id == EXTERNAL { "T0ELSEWHERE" } else { TEAM },
+        "is_bot": id == BOT, "is_restricted": id == GUEST, "is_ultra_restricted": false, "deleted": false,
+    }}))
+}
+
+fn describe(id: &str) -> Value {
+    json!({"id": id, "name": if id == CHANNEL { "family" } else { "other" }, "is_member": true, "is_private": false})
+}
+
+pub(super) fn channel(call: &Call) -> Answer {
+    Ok(json!({"channel": describe(&call.channel("channel")?)}))
+}
+
+pub(super) fn channels(call: &Call) -> Answer {
+    call.page("channels", &[CHANNEL, OTHER_CHANNEL].map(describe))
+}
+
+pub(super) fn members(call: &Call) -> Answer {
+    call.channel("channel")?;
+    call.page("members", &PEOPLE.map(|(id, _)| json!(id)))
+}

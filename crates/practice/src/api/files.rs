@@ -1,0 +1,122 @@
+//! Downloads, and uploads in their three steps.
+
+use axum::body::{Body, Bytes};
+use axum::extract::{Path, State};
+use axum::http::header::{CONTENT_LENGTH, CONTENT_TYPE};
+use axum::http::{HeaderMap, StatusCode};
+use axum::response::{Html, IntoResponse, Response};
+use futures_util::StreamExt;
+use serde_json::{Value, json};
+
+use super::{Answer, Call, bearer};
+use crate::{BOT, Download, Message, Room, SharedFile, block_kit};
+
+fn shares<'a>(call: &'a Call, file: &'a SharedFile) -> impl Iterator<Item = &'a Message> {
+    call.workspace.messages.iter().filter(|message| message.files.iter().any(|shared| shared.id == file.id))
+}
+
+pub(super) fn info(call: &Call) -> Answer {
+    let file = call.workspace.files.get(&call.required("file")?).ok_or("file_not_found")?;
+    if file.deleted {
+        return Err("file_deleted".into());
+    }
+    let mut described = file.describe(call.room);
+    described["shares"] = json!({});
+    for message in shares(call, file) {
+        let mut share = json!({"ts": message.ts, "share_user_id": message.user});
+        if let Some(thread) = &message.thread_ts {
+            share["thread_ts"] = json!(thread);
+        }
+        described["shares"]["public"][&message.channel] = json!([share]);
+    }
+    Ok(json!({"file": described}))
+}
+
+/// Paged by number, unlike every other list, and without the files' shares.
+pub(super) fn list(call: &Call) -> Answer {
+    let number = |name| call.optional(name).and_then(|value| value.parse::<usize>().ok());
+    let (channel, from) = (call.channel("channel")?, number("ts_from").unwrap_or(0) as u64);
+    let live = call.workspace.files.values().rev().filter(|file| !file.deleted && file.created >= from);
+    let all: Vec<Value> = live
+        .filter(|file| shares(call, file).any(|message| message.channel == channel))
+        .map(|file| file.describe(call.room))
+        .collect();
+    let (count, page) = (
+        call.workspace.faults.page_size.or(number("count")).unwrap_or(100).max(1),
+        number("page").unwrap_or(1).max(1),
+    );
+    let paging =
+        json!({"count": count, "total": all.len(), "page": page, "pages": all.len().div_ceil(count)});
+    Ok(json!({"files": all.chunks(count).nth(page - 1).unwrap_or_default(), "paging": paging}))
+}
+
+pub(super) async fn download(
+    State(room): State<Room>,
+    Path(id): Path<String>,
+    headers: HeaderMap,
+) -> Response {
+    let fault = room.change(|workspace| workspace.faults.downloads.pop_front());
+    if bearer(&headers) != Some(&room.bot_token()) || matches!(fault, Some(Download::SignInPage)) {
+        return Html("<!DOCTYPE html><html><title>Slack</title><h1>Sign in to your workspace</h1></html>")
+            .into_response();
+    }
+    let Some(file) = room.look().files.get(&id).filter(|file| !file.deleted).cloned() else {
+        return StatusCode::NOT_FOUND.into_response();
+    };
+    let bytes = Bytes::from(tokio::fs::read(&file.path).await.unwrap_or_default());
+    let headers = [(CONTENT_TYPE, file.mimetype), (CONTENT_LENGTH, bytes.len().to_string())];
+    if fault.is_none() {
+        return (headers, bytes).into_response();
+    }
+    let half = futures_util::stream::iter([Ok(bytes.slice(..bytes.len() / 2))]);
+    let then_break = futures_util::stream::once(async {
+        tokio::task::yield_now().await;
+        Err(std::io::Error::other("cut short"))
+    });
+    (headers, Body::from_stream(half.chain(then_break))).into_response()
+}
+
+pub(super) fn begin_upload(call: Call) -> Answer {
+    let length = call.required("length")?.parse().map_err(|_| "invalid_arguments: length")?;
+    let (name, id) = (call.required("filename")?, call.workspace.new_id("F"));
+    call.workspace.uploads.insert(id.clone(), (name, length));
+    Ok(json!({"file_id": id, "upload_url": call.room.url(&format!("upload/{}/{id}", call.room.0.secret))}))
+}
+
+pub(super) async fn receive(
+    State(room): State<Room>,
+    Path((secret, id)): Path<(String, String)>,
+    bytes: Bytes,
+) -> Response {
+    let promised = room.look().uploads.get(&id).cloned();
+    let Some((name, _)) =
+        promised.filter(|(_, length)| secret == room.0.secret && *length == bytes.len() as u64)
+    else {
+        return StatusCode::BAD_REQUEST.into_response();
+    };
+    let path = room.0.folder.path().join(&id);
+    if tokio::fs::write(&path, &bytes).await.is_err() {
+        return StatusCode::INTERNAL_SERVER_ERROR.into_response();
+    }
+    room.change(|workspace| workspace.files.insert(id.clone(), SharedFile::stored(id, &name, BOT, path)));
+    format!("OK - {}", bytes.len()).into_response()
+}
+
+/// Works once for each file. The share follows later, and is not in the answer.
+pub(super) fn complete_upload(call: Call) -> Answer {
+    let (channel, thread_ts) = (call.channel("channel_id")?, call.optional("thread_ts").map(str::to_owned));
+    let id = call.arguments["files"][0]["id"].as_str().unwrap_or_default();
+    let file = call.workspace.files.get(id).cloned().ok_or("file_not_found")?;
+    call.workspace.uploads.remove(id).ok_or("file_not_found: completed twice")?;
+    let text = call.optional("initial_comment").unwrap_or_default().to_owned();
+    call.workspace.pings.extend(block_kit::pings(&text, &[]));
+    let answer = json!({"files": [{"id": file.id, "title": file.name}]});
+    let message =
+        Message { channel, user: BOT.into(), thread_ts, text, files: vec![file], ..Message::default() };
+    let (room, delay) = (call.room.clone(), call.workspace.faults.share_delay);
+    tokio::spawn(async move {
+        tokio::time::sleep(delay).await;
+        room.announce(&room.change(|workspace| workspace.add(message))).await
+    });
+    Ok(answer)
+}

@@ -1,0 +1,237 @@
+//! Takes one file into the library: verified, stored once, and joined to its twin or its burst.
+
+use std::os::unix::ffi::OsStrExt;
+use std::path::{Path, PathBuf};
+
+use jiff::tz::TimeZone;
+use media::measure::Measures;
+use media::{CaptureTime, Facts, Kind, Refusal, Source};
+use sqlx::types::Json;
+use store::{BlobHash, BlobWriter, Tx};
+
+use crate::{ItemId, Library, items};
+
+/// The clip half of a Live Photo is never longer.
+const LIVE_SECONDS: f64 = 4.0;
+/// Pictures this alike are copies, whenever they came.
+const COPY_DISTANCE: u32 = 4;
+/// Pictures this alike are one burst, if they were taken within seconds of each other.
+const BURST_DISTANCE: u32 = 12;
+const BURST_SECONDS: i64 = 10;
+/// The same for pictures without dates that arrived one after another.
+const NEIGHBOUR_DISTANCE: u32 = 7;
+
+/// How a file came.
+#[derive(Clone, Default)]
+pub struct Arrival {
+    pub name: String,
+    /// Handed to the studio, as opposed to imported in bulk.
+    pub posted: bool,
+    /// Names the folder or post. Two files of one name in one batch may be a Live Photo.
+    pub batch: String,
+    pub sidecar_date: Option<CaptureTime>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Added {
+    New(ItemId),
+    Duplicate(ItemId),
+    Refused(Refusal),
+}
+
+impl Added {
+    pub fn item(&self) -> Option<ItemId> {
+        match self {
+            Self::New(item) | Self::Duplicate(item) => Some(*item),
+            Self::Refused(_) => None,
+        }
+    }
+}
+
+pub(crate) enum Original {
+    Copied(BlobWriter),
+    InPlace(PathBuf, BlobHash),
+}
+
+impl Library {
+    pub async fn add(&self, content: BlobWriter, arrival: &Arrival) -> anyhow::Result<Added> {
+        self.add_original(Original::Copied(content), arrival).await
+    }
+
+    pub(crate) async fn add_original(&self, original: Original, arrival: &Arrival) -> anyhow::Result<Added> {
+        let (hash, path, location) = match &original {
+            Original::Copied(content) => (content.hash(), content.path().to_owned(), None),
+            Original::InPlace(path, hash) => (hash.clone(), path.clone(), Some(path.clone())),
+        };
+        let is_known = items::by_hash(&mut *self.store.db.read().await?, &hash).await?.is_some();
+        let verified = store::blocking(move || {
+            let verified = (!is_known).then(|| Source::verify(&path)).transpose()?;
+            if let Original::Copied(content) = original {
+                content.keep()?;
+            }
+            Ok(verified)
+        });
+        let verified = match verified.await? {
+            Err(media::Error::Refused(refusal)) => return Ok(Added::Refused(refusal)),
+            other => other?,
+        };
+
+        let mut tx = self.store.db.write().await?;
+        let location = location.filter(|_| !self.store.blobs.path(&hash).exists());
+        let location = location.as_ref().map(|path| path.as_os_str().as_bytes());
+        let added = match (items::by_hash(&mut tx, &hash).await?, verified) {
+            (Some(known), _) => {
+                meet_again(&mut tx, &hash, location, arrival).await?;
+                Added::Duplicate(known)
+            }
+            (None, Some((source, measures))) => {
+                Added::New(insert(&mut tx, &hash, location, source.facts(), measures, arrival).await?)
+            }
+            (None, None) => anyhow::bail!("the item was erased while it was being added again"),
+        };
+        tx.commit().await?;
+        Ok(added)
+    }
+}
+
+/// A copy may know what the first did not. Posting a withdrawn item again brings it back; importing does not.
+async fn meet_again(
+    tx: &mut Tx,
+    hash: &BlobHash,
+    location: Option<&[u8]>,
+    arrival: &Arrival,
+) -> sqlx::Result<()> {
+    let (posted_at, date) = (arrival.posted.then(|| tx.now()), arrival.sidecar_date.map(String::from));
+    sqlx::query!(
+        "UPDATE items SET location = ?2, posted_at = coalesce(?3, posted_at),
+                          withdrawn_at = iif(?3 IS NULL, withdrawn_at, NULL),
+                          taken_source = coalesce(taken_source, iif(?4 IS NULL, NULL, 'sidecar')),
+                          taken_at = coalesce(taken_at, ?4)
+         WHERE hash = ?1",
+        hash,
+        location,
+        posted_at,
+        date
+    )
+    .execute(tx.conn())
+    .await?;
+    Ok(())
+}
+
+async fn insert(
+    tx: &mut Tx,
+    hash: &BlobHash,
+    location: Option<&[u8]>,
+    facts: &Facts,
+    measures: Measures,
+    arrival: &Arrival,
+) -> sqlx::Result<ItemId> {
+    let taken = capture_time(facts.taken_at, arrival.sidecar_date);
+    let (taken_at, taken_source) = (taken.map(|(time, _)| time.to_string()), taken.map(|(_, source)| source));
+    let (taken_second, likeness) = (taken.map(|(time, _)| second_of(time)), measures.likeness.cast_signed());
+    let can_pair = facts.kind == Kind::Photo || facts.seconds.is_some_and(|seconds| seconds <= LIVE_SECONDS);
+    let live_photo_id = facts.live_photo_id.as_ref().filter(|_| can_pair);
+    let pair_key = can_pair.then(|| format!("{}/{}", arrival.batch, stem(&arrival.name)));
+    let group = group_of(tx, facts.kind, &measures, taken_second).await?;
+    let (now, facts_json, measures) = (tx.now(), Json(facts), Json(measures));
+    let posted_at = arrival.posted.then_some(now);
+    let id = sqlx::query_scalar!(
+        r#"INSERT INTO items (hash, name, facts, measures, location, taken_at, taken_source, taken_second, likeness,
+                              added_at, posted_at, live_photo_id, pair_key)
+           VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id AS "id!: ItemId""#,
+        hash,
+        arrival.name,
+        facts_json,
+        measures,
+        location,
+        taken_at,
+        taken_source,
+        taken_second,
+        likeness,
+        now,
+        posted_at,
+        live_photo_id,
+        pair_key
+    )
+    .fetch_one(tx.conn())
+    .await?;
+    sqlx::query!("UPDATE items SET group_id = coalesce(?, id) WHERE id = ?", group, id)
+        .execute(tx.conn())
+        .await?;
+    pair(tx, id, facts.kind).await
+}
+
+/// The file's own date stands, unless the sidecar's is so different that someone must have corrected it.
+fn capture_time(
+    own: Option<CaptureTime>,
+    sidecar: Option<CaptureTime>,
+) -> Option<(CaptureTime, &'static str)> {
+    match (own, sidecar) {
+        (Some(own), Some(sidecar)) if second_of(own).abs_diff(second_of(sidecar)) > 86_400 => {
+            Some((sidecar, "sidecar"))
+        }
+        (Some(own), _) => Some((own, "file")),
+        (None, sidecar) => sidecar.map(|sidecar| (sidecar, "sidecar")),
+    }
+}
+
+fn second_of(time: CaptureTime) -> i64 {
+    time.local(&TimeZone::UTC).duration_since(jiff::civil::DateTime::ZERO).as_secs()
+}
+
+/// What `IMG_1.HEIC` and `IMG_1_HEVC.MOV` share, and `PXL_1.MP.jpg` and `PXL_1.MP`.
+fn stem(name: &str) -> String {
+    let stem = Path::new(name).file_stem().unwrap_or_default().to_string_lossy().to_lowercase();
+    stem.trim_end_matches(".mp").trim_end_matches("_hevc").to_owned()
+}
+
+/// Joins a Live Photo's halves, whichever came first, and returns the item that stands for both.
+async fn pair(tx: &mut Tx, id: ItemId, kind: Kind) -> sqlx::Result<ItemId> {
+    let twin = sqlx::query_scalar!(
+        r#"SELECT twin.id AS "id!: ItemId" FROM items AS own JOIN items AS twin
+             ON twin.live_photo_id = own.live_photo_id OR twin.pair_key = own.pair_key
+           WHERE own.id = ? AND twin.facts ->> 'kind' != own.facts ->> 'kind' AND twin.companion_of IS NULL
+             AND coalesce(twin.live_photo_id = own.live_photo_id, TRUE)"#,
+        id
+    )
+    .fetch_optional(tx.conn())
+    .await?;
+    let Some(twin) = twin else { return Ok(id) };
+    let (photo, clip) = if kind == Kind::Photo { (id, twin) } else { (twin, id) };
+    sqlx::query!("UPDATE items SET companion_of = ? WHERE id = ?", photo, clip).execute(tx.conn()).await?;
+    Ok(photo)
+}
+
+async fn group_of(
+    tx: &mut Tx,
+    kind: Kind,
+    measures: &Measures,
+    second: Option<i64>,
+) -> sqlx::Result<Option<ItemId>> {
+    let likeness = measures.likeness.cast_signed();
+    let near = sqlx::query!(
+        r#"SELECT group_id AS "group_id!", taken_second, facts AS "facts!: Json<Facts>", measures AS "measures!: Json<Measures>"
+           FROM items WHERE id IN (
+               SELECT id FROM (SELECT id FROM items WHERE likeness & 65535 = ?1 & 65535 ORDER BY id DESC LIMIT 30)
+               UNION SELECT id FROM (SELECT id FROM items WHERE likeness >> 16 & 65535 = ?1 >> 16 & 65535 ORDER BY id DESC LIMIT 30)
+               UNION SELECT id FROM (SELECT id FROM items WHERE likeness >> 32 & 65535 = ?1 >> 32 & 65535 ORDER BY id DESC LIMIT 30)
+               UNION SELECT id FROM (SELECT id FROM items WHERE likeness >> 48 & 65535 = ?1 >> 48 & 65535 ORDER BY id DESC LIMIT 30)
+               UNION SELECT id FROM (SELECT id FROM items WHERE taken_second BETWEEN ?2 - ?3 AND ?2 + ?3 LIMIT 30)
+               UNION SELECT id FROM (SELECT id FROM items ORDER BY id DESC LIMIT 12))"#,
+        likeness,
+        second,
+        BURST_SECONDS
+    )
+    .fetch_all(tx.conn())
+    .await?;
+    let alike = near.iter().filter(|other| other.facts.kind == kind).filter_map(|other| {
+        let allowed = match second.zip(other.taken_second) {
+            Some((own, theirs)) if (own - theirs).abs() <= BURST_SECONDS => BURST_DISTANCE,
+            Some(_) => COPY_DISTANCE,
+            None => NEIGHBOUR_DISTANCE,
+        };
+        Some((measures.distance(&other.measures), ItemId(other.group_id)))
+            .filter(|(distance, _)| *distance <= allowed)
+    });
+    Ok(alike.min().map(|(_, group)| group))
+}

@@ -1,0 +1,225 @@
+//! The pets, props and rooms that have names, and who appears in what.
+
+use std::collections::BTreeMap;
+
+use futures_util::TryStreamExt;
+use models::{Embedding, Species};
+use serde::{Deserialize, Serialize};
+use sqlx::SqliteConnection;
+use store::Tx;
+use unicode_normalization::UnicodeNormalization;
+
+use crate::ItemId;
+
+store::row_id!(MemberId);
+
+pub const LONGEST_NAME: usize = 40;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, sqlx::Type)]
+#[serde(rename_all = "snake_case")]
+#[sqlx(rename_all = "snake_case")]
+pub enum Role {
+    Pet,
+    Prop,
+    Room,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Member {
+    pub id: MemberId,
+    pub name: String,
+    pub role: Role,
+    /// As told or, failing that, as observed in the reference pictures.
+    pub kind: Option<String>,
+    pub birthday: Option<String>,
+    pub references: i64,
+}
+
+/// The form in which names and words are compared, whichever keyboard typed them.
+pub(crate) fn fold(text: &str) -> String {
+    text.nfkc()
+        .flat_map(char::to_lowercase)
+        .map(|letter| if letter == '’' { '\'' } else { letter })
+        .collect::<String>()
+        .trim()
+        .to_owned()
+}
+
+pub async fn list(conn: &mut SqliteConnection) -> sqlx::Result<Vec<Member>> {
+    sqlx::query_as!(
+        Member,
+        r#"SELECT id AS "id!: MemberId", name, role AS "role: Role",
+                  coalesce((SELECT value FROM facts WHERE member_id = members.id AND aspect = 'kind'),
+                           (SELECT species FROM appearances JOIN observations USING (item_id)
+                            WHERE layer = 'told' AND member_id = members.id AND species IS NOT NULL AND role = 'pet'
+                            GROUP BY species ORDER BY count(*) DESC)) AS "kind?: String",
+                  (SELECT value FROM facts WHERE member_id = members.id AND aspect = 'birthday') AS "birthday?: String",
+                  (SELECT count(*) FROM appearances WHERE layer = 'told' AND member_id = members.id) AS "references!: i64"
+           FROM members ORDER BY id"#
+    )
+    .fetch_all(conn)
+    .await
+}
+
+pub async fn named(conn: &mut SqliteConnection, name: &str) -> sqlx::Result<Option<Member>> {
+    Ok(list(conn).await?.into_iter().find(|member| fold(&member.name) == fold(name)))
+}
+
+/// Says that `names` are who is in `items`, and makes members of any that are new. It replaces what
+/// was said or observed before about who of that role is in them.
+pub async fn introduce(
+    tx: &mut Tx,
+    names: &[String],
+    role: Role,
+    items: &[ItemId],
+) -> anyhow::Result<Vec<MemberId>> {
+    for item in items {
+        sqlx::query!("DELETE FROM appearances WHERE item_id = ? AND member_id IN (SELECT id FROM members WHERE role = ?)", item, role)
+            .execute(tx.conn())
+            .await?;
+    }
+    let mut members = Vec::new();
+    for name in names {
+        let (name, folded) = (name.trim().nfc().collect::<String>(), fold(name));
+        anyhow::ensure!(
+            (1..=LONGEST_NAME).contains(&name.chars().count()),
+            "a name must have from 1 to {LONGEST_NAME} characters"
+        );
+        let member = sqlx::query_scalar!(
+            r#"INSERT INTO members (name, folded_name, role) VALUES (?, ?, ?)
+               ON CONFLICT (folded_name) DO UPDATE SET role = excluded.role RETURNING id AS "id!: MemberId""#,
+            name,
+            folded,
+            role
+        )
+        .fetch_one(tx.conn())
+        .await?;
+        for item in items {
+            sqlx::query!(
+                "INSERT OR REPLACE INTO appearances (item_id, member_id, layer) SELECT id, ?, 'told' FROM items WHERE id = ?",
+                member,
+                item
+            )
+            .execute(tx.conn())
+            .await?;
+        }
+        members.push(member);
+    }
+    recognise(tx, None).await?;
+    Ok(members)
+}
+
+/// Forgets a member and its facts. Its photos stay.
+pub async fn forget(tx: &mut Tx, member: MemberId) -> anyhow::Result<()> {
+    sqlx::query!("DELETE FROM members WHERE id = ?", member).execute(tx.conn()).await?;
+    recognise(tx, None).await
+}
+
+/// A newly observed item is matched against the cast. If it is a reference picture, so is everything else.
+pub(crate) async fn recognise_new(tx: &mut Tx, item: ItemId) -> anyhow::Result<()> {
+    let told =
+        sqlx::query_scalar!("SELECT count(*) FROM appearances WHERE item_id = ? AND layer = 'told'", item)
+            .fetch_one(tx.conn())
+            .await?;
+    recognise(tx, (told == 0).then_some(item)).await
+}
+
+/// What a pet looks like, from the pictures said to show it.
+struct Portrait {
+    member: MemberId,
+    species: Vec<String>,
+    likeness: Embedding,
+    threshold: f32,
+}
+
+async fn portraits(conn: &mut SqliteConnection) -> sqlx::Result<Vec<Portrait>> {
+    // A picture of two pets is a reference for neither.
+    let references = sqlx::query!(
+        r#"SELECT member_id, species, observations.likeness FROM appearances AS own
+           JOIN observations USING (item_id) JOIN members ON members.id = member_id
+           WHERE layer = 'told' AND role = 'pet' AND NOT EXISTS (
+               SELECT 1 FROM appearances AS other JOIN members AS them ON them.id = other.member_id
+               WHERE other.item_id = own.item_id AND other.member_id != own.member_id AND them.role = 'pet')"#
+    )
+    .fetch_all(conn)
+    .await?;
+    let mut by_member = BTreeMap::<_, (Vec<_>, Vec<_>)>::new();
+    for reference in references {
+        let (species, likenesses) = by_member.entry(MemberId(reference.member_id)).or_default();
+        species.extend(reference.species);
+        likenesses.extend(Embedding::from_bytes(&reference.likeness));
+    }
+    let portraits = by_member.into_iter().filter_map(|(member, (species, likenesses))| {
+        // The mean of several pictures lies closer to any new one than a single picture does.
+        let threshold = if likenesses.len() > 1 { 0.865 } else { 0.845 };
+        Some(Portrait { member, species, likeness: Embedding::mean(&likenesses)?, threshold })
+    });
+    Ok(portraits.collect())
+}
+
+/// Brings the observed appearances of one item, or of all, up to date.
+async fn recognise(tx: &mut Tx, only: Option<ItemId>) -> anyhow::Result<()> {
+    let portraits = portraits(tx).await?;
+    let (first, last) = only.map_or((0, i64::MAX), |item| (item.0, item.0));
+    let mut changes = Vec::new();
+    let mut candidates = sqlx::query!(
+        r#"SELECT item_id AS "item_id!", species AS "species!", likeness,
+                  (SELECT member_id FROM appearances WHERE item_id = observations.item_id AND +layer = 'observed') AS "current?: MemberId"
+           FROM observations WHERE item_id BETWEEN ? AND ? AND species IS NOT NULL AND NOT EXISTS (
+               SELECT 1 FROM appearances JOIN members ON members.id = member_id
+               WHERE item_id = observations.item_id AND +layer = 'told' AND role = 'pet')"#,
+        first,
+        last
+    )
+    .fetch(tx.conn());
+    while let Some(candidate) = candidates.try_next().await? {
+        let Some(likeness) = Embedding::from_bytes(&candidate.likeness) else { continue };
+        let of_its_kind = portraits
+            .iter()
+            .filter(|portrait| portrait.species.is_empty() || portrait.species.contains(&candidate.species));
+        let margins = of_its_kind
+            .map(|portrait| (portrait.member, portrait.likeness.similarity(&likeness) - portrait.threshold));
+        let best = margins
+            .filter(|(_, margin)| *margin >= 0.0)
+            .max_by(|a, b| a.1.total_cmp(&b.1))
+            .map(|(member, _)| member);
+        if best != candidate.current {
+            changes.push((candidate.item_id, best));
+        }
+    }
+    drop(candidates);
+    for (item, member) in changes {
+        sqlx::query!("DELETE FROM appearances WHERE item_id = ? AND +layer = 'observed'", item)
+            .execute(tx.conn())
+            .await?;
+        if let Some(member) = member {
+            sqlx::query!(
+                "INSERT INTO appearances (item_id, member_id, layer) VALUES (?, ?, 'observed')",
+                item,
+                member
+            )
+            .execute(tx.conn())
+            .await?;
+        }
+    }
+    Ok(())
+}
+
+/// The species that a word names, in English or Korean.
+pub fn species_named(word: &str) -> Option<Species> {
+    let word = fold(word);
+    let others = |species| match species {
+        Species::Dog => &["puppy", "puppies", "pup", "doggy", "강아지", "개", "멍멍이"][..],
+        Species::Cat => &["kitten", "kitty", "고양이", "냥이", "야옹이"],
+        Species::Bird => &["parrot", "budgie", "앵무새"],
+        Species::Rabbit => &["bunny", "토끼"],
+        Species::Hamster => &["햄스터"],
+        Species::Fish => &["goldfish", "물고기", "금붕어"],
+        Species::Horse => &["pony", "조랑말"],
+        Species::Turtle => &["tortoise", "거북이"],
+    };
+    let is = |name: &str| word == name || word.strip_suffix('s') == Some(name);
+    Species::ALL
+        .into_iter()
+        .find(|species| is(species.noun()) || others(*species).iter().any(|name| is(name)))
+}

@@ -1,0 +1,137 @@
+//! What the family has said, each statement with its source.
+
+use serde::{Deserialize, Serialize};
+use sqlx::SqliteConnection;
+use store::{Millis, Tx};
+
+use crate::ItemId;
+use crate::cast::MemberId;
+
+store::row_id!(FactId);
+
+/// Longer words are cut here, in characters.
+const LONGEST: usize = 2000;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, sqlx::Type)]
+#[serde(rename_all = "snake_case")]
+#[sqlx(rename_all = "snake_case")]
+pub enum Aspect {
+    Kind,
+    Birthday,
+    Marking,
+    Trait,
+    /// Of a photo or clip.
+    Description,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, sqlx::Type)]
+#[serde(rename_all = "snake_case")]
+#[sqlx(rename_all = "snake_case")]
+pub enum Layer {
+    Told,
+    Asked,
+}
+
+#[derive(Clone, Copy)]
+pub struct Teller<'a> {
+    pub who: &'a str,
+    pub layer: Layer,
+}
+
+impl<'a> Teller<'a> {
+    pub fn unasked(who: &'a str) -> Self {
+        Self { who, layer: Layer::Told }
+    }
+}
+
+/// Something that can be true of a member.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Claim {
+    pub aspect: Aspect,
+    /// Two claims on one matter contradict each other, as "loves baths" and "hates baths" do.
+    pub matter: String,
+    pub value: String,
+}
+
+impl Claim {
+    pub fn new(aspect: Aspect, value: &str) -> Self {
+        let matter = match aspect {
+            Aspect::Marking | Aspect::Trait => crate::told::matter_of(aspect, value),
+            Aspect::Kind | Aspect::Birthday | Aspect::Description => String::new(),
+        };
+        Self { aspect, matter, value: value.trim().chars().take(LONGEST).collect() }
+    }
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Fact {
+    pub id: FactId,
+    /// The member's name, or the item's.
+    pub about: String,
+    pub aspect: Aspect,
+    pub value: String,
+    pub layer: Layer,
+    pub told_by: String,
+    pub told_at: Millis,
+}
+
+/// Replaces any older claim on the same matter.
+pub async fn tell(tx: &mut Tx, member: MemberId, claim: &Claim, teller: Teller<'_>) -> sqlx::Result<FactId> {
+    record(tx, Some(member), None, claim, teller).await
+}
+
+/// Empty words remove the description.
+pub async fn describe(tx: &mut Tx, item: ItemId, words: &str, teller: Teller<'_>) -> sqlx::Result<()> {
+    sqlx::query!("DELETE FROM facts WHERE item_id = ? AND aspect = 'description'", item)
+        .execute(tx.conn())
+        .await?;
+    let exists =
+        sqlx::query_scalar!("SELECT count(*) FROM items WHERE id = ?", item).fetch_one(tx.conn()).await? > 0;
+    if exists && !words.trim().is_empty() {
+        record(tx, None, Some(item), &Claim::new(Aspect::Description, words), teller).await?;
+    }
+    Ok(())
+}
+
+async fn record(
+    tx: &mut Tx,
+    member: Option<MemberId>,
+    item: Option<ItemId>,
+    claim: &Claim,
+    teller: Teller<'_>,
+) -> sqlx::Result<FactId> {
+    let now = tx.now();
+    sqlx::query_scalar!(
+        r#"INSERT OR REPLACE INTO facts (member_id, item_id, aspect, matter, value, layer, told_by, told_at)
+           VALUES (?, ?, ?, ?, ?, ?, ?, ?) RETURNING id AS "id!: FactId""#,
+        member,
+        item,
+        claim.aspect,
+        claim.matter,
+        claim.value,
+        teller.layer,
+        teller.who,
+        now
+    )
+    .fetch_one(tx.conn())
+    .await
+}
+
+/// The facts about members, and if asked for, the descriptions of items too.
+pub async fn list(conn: &mut SqliteConnection, descriptions: bool) -> sqlx::Result<Vec<Fact>> {
+    sqlx::query_as!(
+        Fact,
+        r#"SELECT facts.id AS "id!: FactId", coalesce(members.name, items.name) AS "about!: String", aspect AS "aspect!: Aspect",
+                  value AS "value!", layer AS "layer!: Layer", told_by AS "told_by!", told_at AS "told_at!: Millis"
+           FROM facts LEFT JOIN members ON members.id = member_id LEFT JOIN items ON items.id = item_id
+           WHERE member_id IS NOT NULL OR ? ORDER BY member_id IS NULL, member_id, facts.id"#,
+        descriptions
+    )
+    .fetch_all(conn)
+    .await
+}
+
+/// False if there was no such fact.
+pub async fn forget(tx: &mut Tx, fact: FactId) -> sqlx::Result<bool> {
+    Ok(sqlx::query!("DELETE FROM facts WHERE id = ?", fact).execute(tx.conn()).await?.rows_affected() == 1)
+}

@@ -1,0 +1,230 @@
+//! Brings in a backlog from folders. The sources are only ever read.
+
+mod sidecar;
+mod walk;
+
+use std::fs::File;
+use std::io::BufReader;
+use std::os::unix::ffi::OsStrExt;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use futures_util::{Stream, StreamExt, stream};
+use media::{Refusal, Source};
+use serde::Serialize;
+use sqlx::types::Json;
+use store::{BlobHash, Millis};
+
+use self::sidecar::{Sidecar, Sidecars};
+use self::walk::{Found, Obstacle, walk};
+use crate::add::Original;
+use crate::facts::{self, Teller};
+use crate::{Added, Arrival, ItemId, Library};
+
+/// Room that an import leaves for the database and for renders.
+const SPARE_BYTES: u64 = 1 << 30;
+
+#[derive(Clone, Copy, Default)]
+pub struct Manner {
+    /// Index the files where they lie, instead of copying them.
+    pub in_place: bool,
+    /// Treat them as handed to the studio, like posts in the channel.
+    pub posted: bool,
+    /// Leave files changed more recently than this, which may still be arriving.
+    pub settled_for: Duration,
+}
+
+#[derive(Debug, Default)]
+pub struct Estimate {
+    pub files: u64,
+    /// Those that have not been looked at before, and their size.
+    pub new_files: u64,
+    pub new_bytes: u64,
+    pub free_bytes: u64,
+}
+
+impl Estimate {
+    pub fn fits(&self) -> bool {
+        self.new_bytes + SPARE_BYTES.min(self.new_bytes) <= self.free_bytes
+    }
+
+    /// Rough, for a modest computer: 25 files or 100 MB a second.
+    pub fn storing_time(&self) -> Duration {
+        Duration::from_millis(self.new_files * 40 + self.new_bytes / 100_000)
+    }
+
+    /// Rough: clips count as several pictures, by way of their size.
+    pub fn observing_time(&self) -> Duration {
+        Duration::from_millis(self.new_files * 250 + self.new_bytes / 20_000)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Status {
+    Added,
+    Duplicate,
+    Refused,
+}
+
+pub struct Imported {
+    pub path: PathBuf,
+    pub status: Status,
+    pub reason: Option<String>,
+    /// Not known for a file that was skipped unread.
+    pub item: Option<ItemId>,
+}
+
+/// The files that an import of `folder` would look at.
+pub fn files_in(folder: &Path) -> impl Iterator<Item = PathBuf> {
+    walk(vec![folder.to_owned()], PathBuf::new()).filter(|found| found.state.is_ok()).map(|found| found.path)
+}
+
+impl Library {
+    pub async fn estimate(&self, roots: &[PathBuf]) -> anyhow::Result<Estimate> {
+        let mut estimate =
+            Estimate { free_bytes: store::files::free_space(self.store.home.root())?, ..Estimate::default() };
+        for found in walk(roots.to_vec(), self.store.home.root().to_owned()) {
+            estimate.files += 1;
+            if let Ok(state) = found.state
+                && self.earlier_result(&std::path::absolute(&found.path)?, state).await?.is_none()
+            {
+                estimate.new_files += 1;
+                estimate.new_bytes += state.0;
+            }
+        }
+        Ok(estimate)
+    }
+
+    /// One result for each file, in order. An error means the studio is at fault, as with a full disk.
+    pub fn import(
+        &self,
+        roots: &[PathBuf],
+        manner: Manner,
+    ) -> impl Stream<Item = anyhow::Result<Imported>> + Send + use<> {
+        let (library, mut sidecars) = (self.clone(), Sidecars::default());
+        let settled = Millis::from(jiff::Timestamp::now()) - manner.settled_for;
+        let is_arriving = move |found: &Found| {
+            found.state.as_ref().is_ok_and(|(_, at)| (settled..settled + manner.settled_for * 2).contains(at))
+        };
+        let files =
+            walk(roots.to_vec(), self.store.home.root().to_owned()).filter(move |found| !is_arriving(found));
+        let imports = files.map(move |found| {
+            let (library, sidecar) = (library.clone(), sidecars.of(&found.path));
+            async move { library.import_file(found, sidecar, manner).await }
+        });
+        stream::iter(imports)
+            .buffered(std::thread::available_parallelism().map_or(2, |cores| cores.get().min(4) + 1))
+    }
+
+    async fn import_file(&self, found: Found, sidecar: Sidecar, manner: Manner) -> anyhow::Result<Imported> {
+        let report = |status, reason: Option<String>, item| Imported {
+            path: found.path.clone(),
+            status,
+            reason,
+            item,
+        };
+        let refused = |why: &dyn ToString| Ok(report(Status::Refused, Some(why.to_string()), None));
+        let state = match found.state.as_ref() {
+            Ok(state) => *state,
+            Err(obstacle) => return refused(obstacle),
+        };
+        let path = std::path::absolute(&found.path)?;
+        match self.earlier_result(&path, state).await?.filter(|_| !manner.posted) {
+            Some(Some(refusal)) => return refused(&refusal),
+            Some(None) => return Ok(report(Status::Duplicate, None, None)),
+            None => {}
+        }
+        if let Err(error) = File::open(&path) {
+            return refused(&Obstacle::Unreadable(error.to_string()));
+        }
+
+        let arrival = Arrival {
+            name: path.file_name().unwrap_or_default().to_string_lossy().into_owned(),
+            posted: manner.posted,
+            batch: store::files::folder_of(&path).to_string_lossy().into_owned(),
+            sidecar_date: sidecar.date,
+        };
+        let added = match self.take(path.clone(), state.0, manner).await? {
+            Ok(original) => self.add_original(original, &arrival).await?,
+            Err(media::Error::Refused(refusal)) => Added::Refused(refusal),
+            Err(media::Error::Io(error)) if error.kind() != std::io::ErrorKind::StorageFull => {
+                return refused(&Obstacle::Unreadable(error.to_string()));
+            }
+            Err(error) => return Err(error.into()),
+        };
+        self.remember(&path, state, &added, sidecar.description).await?;
+        match added {
+            Added::New(item) => Ok(report(Status::Added, None, Some(item))),
+            Added::Duplicate(item) => Ok(report(Status::Duplicate, None, Some(item))),
+            Added::Refused(refusal) => refused(&refusal),
+        }
+    }
+
+    async fn take(
+        &self,
+        path: PathBuf,
+        bytes: u64,
+        manner: Manner,
+    ) -> anyhow::Result<media::Result<Original>> {
+        /// A file this large has its headers read first, in case it is not worth copying.
+        const LARGE: u64 = 64 << 20;
+        let blobs = self.store.blobs.clone();
+        store::blocking(move || {
+            if bytes > LARGE {
+                Source::probe(&path)?;
+            }
+            if manner.in_place {
+                return Ok(Original::InPlace(path.clone(), BlobHash::of_file(&path)?));
+            }
+            let mut copy = blobs.writer()?;
+            std::io::copy(&mut BufReader::with_capacity(1 << 18, File::open(&path)?), &mut copy)?;
+            Ok(Original::Copied(copy))
+        })
+        .await
+    }
+
+    /// `Some` if this very file was looked at before, holding the refusal if there was one.
+    async fn earlier_result(
+        &self,
+        path: &Path,
+        (bytes, modified_at): (u64, Millis),
+    ) -> sqlx::Result<Option<Option<Refusal>>> {
+        let (path, bytes) = (path.as_os_str().as_bytes(), bytes.cast_signed());
+        let earlier = sqlx::query_scalar!(
+            r#"SELECT refusal AS "refusal: Json<Refusal>" FROM imported_files WHERE path = ? AND bytes = ? AND modified_at = ?"#,
+            path,
+            bytes,
+            modified_at
+        );
+        Ok(earlier
+            .fetch_optional(&mut *self.store.db.read().await?)
+            .await?
+            .map(|refusal| refusal.map(|json| json.0)))
+    }
+
+    async fn remember(
+        &self,
+        path: &Path,
+        (bytes, modified_at): (u64, Millis),
+        added: &Added,
+        words: Option<String>,
+    ) -> sqlx::Result<()> {
+        let mut tx = self.store.db.write().await?;
+        if let (Added::New(item), Some(words)) = (added, words) {
+            facts::describe(&mut tx, *item, &words, Teller::unasked("sidecar")).await?;
+        }
+        let refusal = if let Added::Refused(refusal) = added { Some(Json(refusal)) } else { None };
+        let (path, bytes) = (path.as_os_str().as_bytes(), bytes.cast_signed());
+        sqlx::query!(
+            "INSERT OR REPLACE INTO imported_files VALUES (?, ?, ?, ?)",
+            path,
+            bytes,
+            modified_at,
+            refusal
+        )
+        .execute(tx.conn())
+        .await?;
+        tx.commit().await
+    }
+}

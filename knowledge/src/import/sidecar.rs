@@ -1,0 +1,129 @@
+//! The dates and words that exports keep in files beside the pictures.
+
+use std::collections::HashMap;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use jiff::Timestamp;
+use jiff::civil::DateTime;
+use jiff::tz::TimeZone;
+use media::CaptureTime;
+use serde::Deserialize;
+
+/// Takeout cuts a sidecar's name to this many characters before `.json`.
+const TAKEOUT_NAME: usize = 46;
+const LARGEST: u64 = 16 << 20;
+
+#[derive(Clone, Default)]
+pub(super) struct Sidecar {
+    pub date: Option<CaptureTime>,
+    pub description: Option<String>,
+}
+
+/// Remembers one folder's iCloud listing, since files come a folder at a time.
+#[derive(Default)]
+pub(super) struct Sidecars {
+    folder: PathBuf,
+    icloud: HashMap<String, CaptureTime>,
+}
+
+impl Sidecars {
+    pub fn of(&mut self, file: &Path) -> Sidecar {
+        let (folder, name) =
+            (store::files::folder_of(file), file.file_name().unwrap_or_default().to_string_lossy());
+        if self.folder != folder {
+            *self = Self { folder: folder.to_owned(), icloud: icloud_listing(folder) };
+        }
+        let takeout =
+            takeout_names(&name).find_map(|sidecar| takeout(&folder.join(sidecar))).unwrap_or_default();
+        Sidecar {
+            date: takeout.date.or_else(|| self.icloud.get(&*name).copied()).or_else(|| xmp(file)),
+            ..takeout
+        }
+    }
+}
+
+fn read(path: &Path) -> Option<Vec<u8>> {
+    path.metadata()
+        .ok()
+        .filter(|file| file.is_file() && file.len() <= LARGEST)
+        .and_then(|_| fs::read(path).ok())
+}
+
+/// `IMG(1).jpg` is described by `IMG.jpg(1).json`, and `IMG-edited.jpg` by its original's sidecar.
+fn takeout_names(name: &str) -> impl Iterator<Item = String> {
+    let (stem, extension) = name.rsplit_once('.').unwrap_or((name, ""));
+    let numbered = stem.rfind('(').filter(|_| stem.ends_with(')')).map(|at| stem.split_at(at));
+    let readings = [(stem, "")].into_iter().chain(numbered);
+    readings.flat_map(move |(stem, number)| {
+        let stem = stem.trim_end_matches("-edited").trim_end_matches("-수정됨");
+        let bases = [
+            format!("{stem}.{extension}.supplemental-metadata"),
+            format!("{stem}.{extension}"),
+            stem.to_owned(),
+        ];
+        bases.into_iter().flat_map(move |base| {
+            [base.chars().take(TAKEOUT_NAME).collect(), base]
+                .map(|base: String| format!("{base}{number}.json"))
+        })
+    })
+}
+
+fn takeout(path: &Path) -> Option<Sidecar> {
+    #[derive(Deserialize)]
+    #[serde(rename_all = "camelCase")]
+    struct Takeout {
+        photo_taken_time: Moment,
+        creation_time: Option<Moment>,
+        description: Option<String>,
+    }
+    #[derive(Deserialize, PartialEq)]
+    struct Moment {
+        timestamp: String,
+    }
+    let takeout: Takeout = serde_json::from_slice(&read(path)?).ok()?;
+    // Where Google knew no date, it gave the upload's as both.
+    let taken =
+        Some(&takeout.photo_taken_time).filter(|taken| Some(*taken) != takeout.creation_time.as_ref());
+    let date =
+        taken.and_then(|taken| CaptureTime::at(Timestamp::from_second(taken.timestamp.parse().ok()?).ok()?));
+    Some(Sidecar { date, description: takeout.description.filter(|words| !words.trim().is_empty()) })
+}
+
+/// `Photo Details.csv` and its numbered sequels.
+fn icloud_listing(folder: &Path) -> HashMap<String, CaptureTime> {
+    #[derive(Deserialize)]
+    #[serde(rename_all = "camelCase")]
+    struct Row {
+        img_name: String,
+        original_creation_date: String,
+    }
+    let dated = |row: Row| {
+        // Such as "Saturday March 6,2021 3:04 PM GMT".
+        let (_weekday, rest) = row.original_creation_date.split_once(' ')?;
+        let clock =
+            DateTime::strptime("%B %d,%Y %I:%M %p GMT", rest.replace(", ", ",").replace('\u{202f}', " "))
+                .ok()?;
+        Some((row.img_name, CaptureTime::at(TimeZone::UTC.to_timestamp(clock).ok()?)?))
+    };
+    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+    let listings = entries
+        .filter(|entry| entry.file_name().to_string_lossy().starts_with("Photo Details"))
+        .filter_map(|entry| read(&entry.path()));
+    listings
+        .flat_map(|bytes| {
+            csv::Reader::from_reader(&bytes[..]).deserialize().flatten().filter_map(dated).collect::<Vec<_>>()
+        })
+        .collect()
+}
+
+/// What Apple Photos and Lightroom write, as an element or as an attribute.
+fn xmp(file: &Path) -> Option<CaptureTime> {
+    let bytes = [file.with_extension("xmp"), file.with_extension("XMP"), file.with_added_extension("xmp")]
+        .iter()
+        .find_map(|path| read(path))?;
+    let text = String::from_utf8_lossy(&bytes);
+    ["exif:DateTimeOriginal", "photoshop:DateCreated"].into_iter().find_map(|tag| {
+        text.split_once(tag)?.1.trim_start_matches(['>', '=', '"']).split(['<', '"']).next()?.parse().ok()
+    })
+}

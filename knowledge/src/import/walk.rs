@@ -1,0 +1,79 @@
+//! Finds the files in folders as people have them, without holding the list in memory.
+
+use std::os::unix::fs::MetadataExt;
+use std::path::{Path, PathBuf};
+
+use store::Millis;
+use walkdir::{DirEntry, WalkDir};
+
+/// What exports, cameras and file managers leave beside the pictures.
+const CLUTTER_EXTENSIONS: [&str; 15] = [
+    "json", "xmp", "aae", "csv", "thm", "lrv", "ini", "db", "cpi", "mpl", "bdm", "ctg", "modd", "moff", "bnp",
+];
+const CLUTTER_NAMES: [&str; 4] = ["@eaDir", "__MACOSX", "$RECYCLE.BIN", "archive_browser.html"];
+
+pub struct Found {
+    pub path: PathBuf,
+    /// Its size and when it was last changed, or why it cannot be read.
+    pub state: Result<(u64, Millis), Obstacle>,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum Obstacle {
+    #[error("it is a cloud placeholder; download the original to this computer, then import again")]
+    Placeholder,
+    #[error("it cannot be read: {0}")]
+    Unreadable(String),
+    #[error("it is not an ordinary file")]
+    Special,
+}
+
+/// A file that is named outright is always returned. Inside folders, clutter is passed over.
+pub fn walk(roots: Vec<PathBuf>, home: PathBuf) -> impl Iterator<Item = Found> + Send {
+    let home = home.metadata().ok().map(|home| (home.dev(), home.ino()));
+    roots.into_iter().flat_map(move |root| {
+        let wanted = move |entry: &DirEntry| {
+            let is_home = entry.file_type().is_dir()
+                && entry.path().metadata().ok().map(|it| (it.dev(), it.ino())) == home;
+            entry.depth() == 0 || !is_home && !is_clutter(entry.path())
+        };
+        let entries =
+            WalkDir::new(&root).follow_links(true).sort_by_file_name().into_iter().filter_entry(wanted);
+        entries.filter_map(move |entry| match entry {
+            Ok(entry) if entry.file_type().is_dir() => None,
+            Ok(entry) => Some(Found { state: state(&entry), path: entry.into_path() }),
+            Err(error) if error.loop_ancestor().is_some() => None,
+            Err(error) => {
+                let cause = error.io_error().map_or_else(|| error.to_string(), ToString::to_string);
+                Some(Found {
+                    path: error.path().unwrap_or(&root).to_owned(),
+                    state: Err(Obstacle::Unreadable(cause)),
+                })
+            }
+        })
+    })
+}
+
+fn is_icloud_stub(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension == "icloud")
+}
+
+fn is_clutter(path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+    name.starts_with('.') && !is_icloud_stub(path)
+        || CLUTTER_NAMES.contains(&&*name)
+        || CLUTTER_EXTENSIONS.contains(&&*extension) && !path.is_dir()
+}
+
+fn state(entry: &DirEntry) -> Result<(u64, Millis), Obstacle> {
+    let file = entry.path().metadata().map_err(|error| Obstacle::Unreadable(error.to_string()))?;
+    if !file.is_file() {
+        return Err(Obstacle::Special);
+    }
+    // On macOS, a file whose content is in the cloud has a size but no blocks, and reading it would download it.
+    if is_icloud_stub(entry.path()) || cfg!(target_os = "macos") && file.len() > 0 && file.blocks() == 0 {
+        return Err(Obstacle::Placeholder);
+    }
+    Ok((file.len(), Millis(file.mtime().saturating_mul(1000).saturating_add(file.mtime_nsec() / 1_000_000))))
+}

@@ -1,0 +1,177 @@
+//! One photo or clip, with all that is known about it.
+
+use std::ffi::OsString;
+use std::os::unix::ffi::OsStringExt;
+use std::path::PathBuf;
+
+use media::measure::Measures;
+use media::{CaptureTime, Facts, Region};
+use serde::{Deserialize, Serialize};
+use sqlx::SqliteConnection;
+use sqlx::types::Json;
+use store::{BlobHash, Millis, Tx};
+
+use crate::{Library, Seen};
+
+store::row_id!(ItemId);
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Item {
+    pub id: ItemId,
+    pub hash: BlobHash,
+    pub name: String,
+    pub facts: Facts,
+    pub measures: Measures,
+    #[serde(skip)]
+    pub location: Option<PathBuf>,
+    pub taken_at: Option<CaptureTime>,
+    pub added_at: Millis,
+    pub posted: bool,
+    pub withdrawn: bool,
+    /// Shared by near-duplicates.
+    pub group: ItemId,
+    pub seen: Option<Seen>,
+    /// The pets in it, by name.
+    pub cast: Vec<String>,
+    pub description: Option<String>,
+}
+
+impl Item {
+    pub fn subject(&self) -> Option<Region> {
+        self.seen.as_ref()?.best()?.subject
+    }
+}
+
+/// The items that still exist, in the order asked for.
+pub async fn get(conn: &mut SqliteConnection, ids: &[ItemId]) -> sqlx::Result<Vec<Item>> {
+    let ids = Json(ids);
+    let rows = sqlx::query!(
+        r#"SELECT item.id AS "id!", hash AS "hash!", name AS "name!", facts AS "facts!: Json<Facts>",
+                  measures AS "measures!: Json<Measures>", location, taken_at, added_at AS "added_at!",
+                  posted_at, withdrawn_at, group_id AS "group_id!", seen AS "seen?: Json<Seen>",
+                  (SELECT json_group_array(name) FROM appearances JOIN members ON members.id = member_id
+                   WHERE item_id = item.id AND role = 'pet') AS "cast!: Json<Vec<String>>",
+                  (SELECT value FROM facts WHERE item_id = item.id AND aspect = 'description') AS "description?: String"
+           FROM json_each(?) AS wanted CROSS JOIN items AS item ON item.id = wanted.value
+           LEFT JOIN observations ON observations.item_id = item.id
+           ORDER BY wanted.key"#,
+        ids
+    )
+    .fetch_all(conn)
+    .await?;
+    let items = rows.into_iter().map(|row| Item {
+        id: ItemId(row.id),
+        hash: BlobHash(row.hash),
+        name: row.name,
+        facts: row.facts.0,
+        measures: row.measures.0,
+        location: row.location.map(|bytes| OsString::from_vec(bytes).into()),
+        taken_at: row.taken_at.and_then(|text| text.parse().ok()),
+        added_at: Millis(row.added_at),
+        posted: row.posted_at.is_some(),
+        withdrawn: row.withdrawn_at.is_some(),
+        group: ItemId(row.group_id),
+        seen: row.seen.map(|seen| seen.0),
+        cast: row.cast.0,
+        description: row.description,
+    });
+    Ok(items.collect())
+}
+
+pub async fn one(conn: &mut SqliteConnection, id: ItemId) -> sqlx::Result<Option<Item>> {
+    Ok(get(conn, &[id]).await?.pop())
+}
+
+/// A Live Photo's clip answers with its photo.
+pub async fn by_hash(conn: &mut SqliteConnection, hash: &BlobHash) -> sqlx::Result<Option<ItemId>> {
+    sqlx::query_scalar!(
+        r#"SELECT coalesce(companion_of, id) AS "id!: ItemId" FROM items WHERE hash = ?"#,
+        hash
+    )
+    .fetch_optional(conn)
+    .await
+}
+
+pub async fn by_name(conn: &mut SqliteConnection, name: &str) -> sqlx::Result<Vec<ItemId>> {
+    sqlx::query_scalar!(
+        r#"SELECT id AS "id!: ItemId" FROM items WHERE name = ? AND companion_of IS NULL"#,
+        name
+    )
+    .fetch_all(conn)
+    .await
+}
+
+/// Every item, oldest first.
+pub async fn all(conn: &mut SqliteConnection) -> sqlx::Result<Vec<ItemId>> {
+    sqlx::query_scalar!(r#"SELECT id AS "id!: ItemId" FROM items WHERE companion_of IS NULL ORDER BY id"#)
+        .fetch_all(conn)
+        .await
+}
+
+/// The clips of a given size and about a given length.
+pub async fn clips_like(
+    conn: &mut SqliteConnection,
+    size: media::Size,
+    seconds: f64,
+) -> sqlx::Result<Vec<ItemId>> {
+    let aspect = size.aspect();
+    sqlx::query_scalar!(
+        r#"SELECT id AS "id!: ItemId" FROM items
+           WHERE abs((facts ->> 'seconds') - ?) < 0.15
+             AND abs(1.0 * (facts ->> '$.size.width') / (facts ->> '$.size.height') - ?) < 0.01"#,
+        seconds,
+        aspect
+    )
+    .fetch_all(conn)
+    .await
+}
+
+/// The items that stand for these, each once: a Live Photo's clip gives its photo, and an erased item nothing.
+pub async fn principals(conn: &mut SqliteConnection, ids: &[ItemId]) -> sqlx::Result<Vec<ItemId>> {
+    let ids = Json(ids);
+    sqlx::query_scalar!(
+        r#"SELECT DISTINCT coalesce(companion_of, id) AS "id!: ItemId" FROM items WHERE id IN (SELECT value FROM json_each(?))"#,
+        ids
+    )
+    .fetch_all(conn)
+    .await
+}
+
+/// A withdrawn item is kept, but no episode may use it.
+pub async fn set_withdrawn(tx: &mut Tx, ids: &[ItemId], withdrawn: bool) -> sqlx::Result<()> {
+    let (ids, since) = (Json(ids), withdrawn.then(|| tx.now()));
+    sqlx::query!(
+        "UPDATE items SET withdrawn_at = ? WHERE id IN (SELECT value FROM json_each(?))",
+        since,
+        ids
+    )
+    .execute(tx.conn())
+    .await?;
+    Ok(())
+}
+
+/// Those of them that have been withdrawn or erased.
+pub async fn unusable(conn: &mut SqliteConnection, ids: &[ItemId]) -> sqlx::Result<Vec<ItemId>> {
+    let found = get(conn, ids).await?;
+    Ok(ids.iter().copied().filter(|id| !found.iter().any(|item| item.id == *id && !item.withdrawn)).collect())
+}
+
+pub async fn mark_used(tx: &mut Tx, ids: &[ItemId]) -> sqlx::Result<()> {
+    let (ids, now) = (Json(ids), tx.now());
+    sqlx::query!("UPDATE items SET used_at = ? WHERE id IN (SELECT value FROM json_each(?))", now, ids)
+        .execute(tx.conn())
+        .await?;
+    Ok(())
+}
+
+impl Library {
+    /// The only way an original is ever erased. A file indexed where it lies is left alone.
+    pub async fn erase(&self, tx: &mut Tx, id: ItemId) -> anyhow::Result<()> {
+        let hashes = sqlx::query_scalar!("SELECT hash FROM items WHERE id = ?1 OR companion_of = ?1", id)
+            .fetch_all(tx.conn())
+            .await?;
+        sqlx::query!("DELETE FROM items WHERE id = ?", id).execute(tx.conn()).await?;
+        // Before the commit: after a crash, a row without its file is seen and can be erased again.
+        Ok(hashes.into_iter().try_for_each(|hash| self.store.blobs.erase(&BlobHash(hash)))?)
+    }
+}

@@ -1,0 +1,220 @@
+//! The first layer: what the model sees in a photo, or along a clip.
+
+use std::path::Path;
+
+use media::measure::Measures;
+use media::{Cancel, Region, RgbImage, Source};
+use models::{Activity, Bounds, Embedding, Place, Sight, Species, Topic};
+use serde::{Deserialize, Serialize};
+use sqlx::types::Json;
+use store::Tx;
+
+use crate::{Eyes, Eyesight, ItemId, Library, cast, items};
+
+const SAMPLES_A_SECOND: f64 = 1.25;
+const MOST_SAMPLES: f64 = 24.0;
+/// An item that has failed this often, or taken the process down, is left unobserved.
+const MOST_TRIES: i64 = 5;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Seen {
+    pub topic: Topic,
+    pub activity: Option<Activity>,
+    pub place: Option<Place>,
+    pub people: bool,
+    /// One for a photo; for a clip, one for each sample, in order.
+    pub moments: Vec<Moment>,
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Moment {
+    /// In the clip's own seconds.
+    pub at: f64,
+    /// The pet, together with anyone near enough that cropping them would show. Failing that, the people.
+    pub subject: Option<Region>,
+    /// From 0 to about 1: whether the subject is there, large, lit and sharp.
+    pub appeal: f64,
+}
+
+impl Seen {
+    pub fn best(&self) -> Option<&Moment> {
+        self.moments.iter().max_by(|a, b| a.appeal.total_cmp(&b.appeal))
+    }
+
+    pub fn species(&self) -> Option<Species> {
+        if let Topic::Pet(species) = self.topic { Some(species) } else { None }
+    }
+}
+
+struct Observation {
+    seen: Seen,
+    strength: f32,
+    meaning: Embedding,
+    likeness: Embedding,
+}
+
+impl Library {
+    /// What is still to be observed: posted items first, newest first, and troublesome ones last.
+    pub async fn unobserved(&self, posted_only: bool, skip: i64, most: i64) -> sqlx::Result<Vec<ItemId>> {
+        sqlx::query_scalar!(
+            r#"SELECT id AS "id!: ItemId" FROM items
+               WHERE observed = 0 AND companion_of IS NULL AND observe_tries < ? AND (posted_at IS NOT NULL OR NOT ?)
+               ORDER BY observe_tries, posted_at DESC LIMIT ? OFFSET ?"#,
+            MOST_TRIES,
+            posted_only,
+            most,
+            skip
+        )
+        .fetch_all(&mut *self.store.db.read().await?)
+        .await
+    }
+
+    pub async fn unobserved_count(&self) -> sqlx::Result<i64> {
+        let count =
+            sqlx::query_scalar!("SELECT count(*) FROM items WHERE observed = 0 AND companion_of IS NULL");
+        count.fetch_one(&mut *self.store.db.read().await?).await
+    }
+
+    /// Observes those of `ids` that need it, a few at once, and returns how many it did. A file that
+    /// cannot be decoded or reached is passed over; a model that cannot be loaded is an error.
+    pub async fn observe(&self, ids: &[ItemId], on_each: impl Fn()) -> anyhow::Result<usize> {
+        use futures_util::{StreamExt, TryStreamExt, stream};
+        if self.eyes.state() != Eyesight::Ready {
+            return Ok(0);
+        }
+        // A second picture fills the gaps between the first one's matrix products.
+        let results = stream::iter(ids.to_vec()).map(|id| self.observe_one(id)).buffer_unordered(2);
+        results
+            .inspect_ok(|_| on_each())
+            .try_fold(0, async |count, observed| Ok(count + usize::from(observed)))
+            .await
+    }
+
+    async fn observe_one(&self, id: ItemId) -> anyhow::Result<bool> {
+        let item = items::one(&mut *self.store.db.read().await?, id).await?;
+        let Some(item) = item.filter(|item| item.seen.is_none() && self.is_available(item)) else {
+            return Ok(false);
+        };
+        let (eyes, path) = (self.eyes.clone(), self.path_of(&item));
+        store::blocking(move || eyes.open()).await??;
+
+        // Counted first, in case this is the file that crashes a decoder.
+        let mut tx = self.store.db.write().await?;
+        sqlx::query!("UPDATE items SET observe_tries = observe_tries + 1 WHERE id = ?", id)
+            .execute(tx.conn())
+            .await?;
+        tx.commit().await?;
+        let eyes = self.eyes.clone();
+        match store::blocking(move || look(&eyes, &path, None)).await.flatten() {
+            Ok(observation) => {
+                let mut tx = self.store.db.write().await?;
+                record(&mut tx, id, &observation).await?;
+                tx.commit().await?;
+                Ok(true)
+            }
+            Err(error) => {
+                tracing::warn!(item = id.0, "cannot observe: {error:#}");
+                Ok(false)
+            }
+        }
+    }
+}
+
+impl Eyes {
+    /// Looks at a file that is not in the library: a photo, or a stretch of a clip. Blocks.
+    pub fn glance(&self, path: &Path, stretch: (f64, f64)) -> anyhow::Result<Seen> {
+        Ok(look(self, path, Some(stretch))?.seen)
+    }
+}
+
+fn look(eyes: &Eyes, path: &Path, stretch: Option<(f64, f64)>) -> anyhow::Result<Observation> {
+    let cancel = Cancel::default();
+    let pictures = match Source::probe(path)? {
+        Source::Clip(clip) => {
+            let (start, end) = stretch.unwrap_or((0.0, clip.seconds()));
+            let count = ((end - start) * SAMPLES_A_SECOND).clamp(1.0, MOST_SAMPLES) as u32;
+            clip.sample(path, start..end, count, Measures::SIDE, &cancel)?
+        }
+        photo => vec![(0.0, photo.picture(path, 0.0, Measures::SIDE, &cancel)?)],
+    };
+    let sights = pictures.iter().map(|(_, picture)| eyes.see(picture)).collect::<anyhow::Result<Vec<_>>>()?;
+    let moments: Vec<Moment> =
+        pictures.iter().zip(&sights).map(|((at, picture), sight)| moment(*at, picture, sight)).collect();
+
+    // A clip is about its pet if the pet shows at all, and is a document if much of it is.
+    let count = |topic: Topic| sights.iter().filter(|sight| sight.topic == topic).count();
+    let weight = |sight: &&Sight| match sight.topic {
+        Topic::Document => count(sight.topic) * 7,
+        Topic::Pet(_) => count(sight.topic) * 6,
+        _ => count(sight.topic),
+    };
+    let typical = sights.iter().max_by_key(weight).ok_or(media::Refusal::Damaged)?;
+    let on_topic = || sights.iter().filter(|sight| sight.topic == typical.topic);
+    let mean = |of: fn(&Sight) -> &Embedding| {
+        Embedding::mean(on_topic().map(of)).unwrap_or_else(|| of(typical).clone())
+    };
+    Ok(Observation {
+        seen: Seen {
+            topic: typical.topic,
+            activity: typical.activity,
+            place: typical.place,
+            people: sights.iter().any(|sight| sight.people.is_some()),
+            moments,
+        },
+        strength: on_topic().map(|sight| sight.strength).fold(0.0, f32::max),
+        meaning: mean(|sight| &sight.meaning),
+        likeness: mean(|sight| &sight.likeness),
+    })
+}
+
+fn moment(at: f64, picture: &RgbImage, sight: &Sight) -> Moment {
+    let region =
+        |it: Bounds| Region { x: it.left, y: it.top, width: it.right - it.left, height: it.bottom - it.top };
+    let subject = match (sight.pet.map(region), sight.people.map(region)) {
+        // Passers-by may be cropped out. Someone who is as much in the picture as the pet may not.
+        (Some(pet), Some(people))
+            if people.area() > 0.15 && people.area() < 0.9 && people.area() > pet.area() / 2.0 =>
+        {
+            Some(pet.union(people))
+        }
+        (pet, people) => pet.or(people),
+    };
+    let presence = match (sight.pet, subject) {
+        (Some(_), Some(subject)) => 0.7 + 0.3 * (subject.area() * 5.0).min(1.0),
+        (None, Some(_)) => 0.5,
+        _ => 0.4,
+    };
+    Moment { at, subject, appeal: presence * Measures::of(picture).quality() }
+}
+
+async fn record(tx: &mut Tx, id: ItemId, observation: &Observation) -> anyhow::Result<()> {
+    let Observation { seen, strength, meaning, likeness } = observation;
+    if sqlx::query!("UPDATE items SET observed = 1 WHERE id = ?", id)
+        .execute(tx.conn())
+        .await?
+        .rows_affected()
+        == 0
+    {
+        return Ok(());
+    }
+    let (species, document, place) =
+        (seen.species().map(Species::noun), seen.topic == Topic::Document, seen.place.map(Json));
+    let (json, meaning_bytes, likeness_bytes) = (Json(seen), meaning.bytes(), likeness.bytes());
+    sqlx::query!(
+        "INSERT OR REPLACE INTO observations (item_id, model, seen, species, document, people, place, strength, meaning, likeness)
+         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        id,
+        models::MODEL,
+        json,
+        species,
+        document,
+        seen.people,
+        place,
+        strength,
+        meaning_bytes,
+        likeness_bytes
+    )
+    .execute(tx.conn())
+    .await?;
+    cast::recognise_new(tx, id).await
+}

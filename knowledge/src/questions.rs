@@ -1,0 +1,125 @@
+//! The third layer: what the studio needs to know, asked once, and at most one a day.
+
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+use sqlx::SqliteConnection;
+use sqlx::types::Json;
+use store::Tx;
+
+use crate::cast::{self, MemberId, Role};
+use crate::facts::{self, Aspect, Claim, Layer, Teller};
+use crate::told::{self, Learnt};
+use crate::{ItemId, Species, items};
+
+store::row_id!(QuestionId);
+
+const DAY: Duration = Duration::from_secs(86_400);
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Question {
+    /// What the pet in this item is called.
+    Name {
+        item: ItemId,
+        species: Species,
+    },
+    Birthday {
+        member: MemberId,
+        name: String,
+    },
+}
+
+/// Notes a gap. Nothing waits for it to be filled.
+pub async fn wonder(tx: &mut Tx, question: &Question) -> sqlx::Result<()> {
+    let key = match question {
+        // Once for each kind of animal until one is named, since there is no telling strangers apart.
+        Question::Name { species, .. } => {
+            let named = cast::list(tx)
+                .await?
+                .iter()
+                .filter(|member| member.kind.as_deref() == Some(species.noun()))
+                .count();
+            format!("name {} {named}", species.noun())
+        }
+        Question::Birthday { member, .. } => format!("birthday {member}"),
+    };
+    let question = Json(question);
+    sqlx::query!("INSERT INTO questions (key, question) VALUES (?, ?) ON CONFLICT DO NOTHING", key, question)
+        .execute(tx.conn())
+        .await?;
+    Ok(())
+}
+
+/// The question to put now, if there is one and none was put in the last day. It then counts as asked.
+pub async fn take_next(tx: &mut Tx) -> sqlx::Result<Option<(QuestionId, Question)>> {
+    let (now, a_day_ago) = (tx.now(), tx.now() - DAY);
+    let unasked = sqlx::query!(
+        r#"SELECT id AS "id!: QuestionId", question AS "question: Json<Question>" FROM questions
+           WHERE asked_at IS NULL AND NOT EXISTS (SELECT 1 FROM questions WHERE asked_at > ?) ORDER BY id"#,
+        a_day_ago
+    )
+    .fetch_all(tx.conn())
+    .await?;
+    for row in unasked {
+        if is_open(tx, &row.question).await? {
+            sqlx::query!("UPDATE questions SET asked_at = ? WHERE id = ?", now, row.id)
+                .execute(tx.conn())
+                .await?;
+            return Ok(Some((row.id, row.question.0)));
+        }
+        sqlx::query!("DELETE FROM questions WHERE id = ?", row.id).execute(tx.conn()).await?;
+    }
+    Ok(None)
+}
+
+/// The family may have said it unasked in the meantime.
+async fn is_open(conn: &mut SqliteConnection, question: &Question) -> sqlx::Result<bool> {
+    Ok(match question {
+        Question::Name { item, .. } => {
+            items::one(conn, *item).await?.is_some_and(|item| item.cast.is_empty() && !item.withdrawn)
+        }
+        Question::Birthday { member, .. } => {
+            cast::list(conn).await?.iter().any(|it| it.id == *member && it.birthday.is_none())
+        }
+    })
+}
+
+impl Question {
+    /// What `typed` says in answer, if it can be understood.
+    pub fn understand(&self, typed: &str) -> Option<String> {
+        match self {
+            Self::Name { .. } => told::name_in_answer(typed),
+            Self::Birthday { .. } => told::birthday(typed),
+        }
+    }
+}
+
+pub async fn get(conn: &mut SqliteConnection, id: QuestionId) -> sqlx::Result<Option<Question>> {
+    let found = sqlx::query_scalar!(
+        r#"SELECT question AS "question: Json<Question>" FROM questions WHERE id = ?"#,
+        id
+    );
+    Ok(found.fetch_optional(conn).await?.map(|question| question.0))
+}
+
+/// `None` if the answer is not understood, or its subject has been forgotten.
+pub async fn answer(tx: &mut Tx, id: QuestionId, typed: &str, who: &str) -> anyhow::Result<Option<Learnt>> {
+    let Some(question) = get(tx, id).await? else { return Ok(None) };
+    let Some(answer) = question.understand(typed) else { return Ok(None) };
+    let (teller, now) = (Teller { who, layer: Layer::Asked }, tx.now());
+    sqlx::query!("UPDATE questions SET answered_at = ? WHERE id = ?", now, id).execute(tx.conn()).await?;
+    Ok(match question {
+        Question::Name { item, species } => {
+            let claim = Claim::new(Aspect::Kind, species.noun());
+            Some(told::introduce(tx, &[answer], Role::Pet, Some(&claim), &[item], teller).await?)
+        }
+        Question::Birthday { member, name } if cast::list(tx).await?.iter().any(|it| it.id == member) => {
+            Some(Learnt::Fact {
+                name,
+                fact: facts::tell(tx, member, &Claim::new(Aspect::Birthday, &answer), teller).await?,
+            })
+        }
+        Question::Birthday { .. } => None,
+    })
+}

@@ -1,0 +1,126 @@
+//! Finds footage by meaning, by pet, by date and by the family's own words.
+
+mod index;
+mod query;
+
+pub(crate) use index::IndexCache;
+use jiff::civil::Date;
+use models::{Embedding, Place, Species};
+pub use query::{Query, When};
+use store::Millis;
+
+use self::index::Entry;
+use crate::cast::{self, MemberId};
+use crate::{Eyesight, ItemId, Library};
+
+/// A picture shows what a phrase says when it matches at least this well,
+const MATCH_FLOOR: f32 = 0.105;
+/// and hardly worse than it matches its own plainest description.
+const MATCH_SLACK: f32 = 0.005;
+/// What the family's own words count for, beside cosines of about 0.1.
+const WORDS_WEIGHT: f32 = 0.06;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Scope {
+    Everything,
+    /// Only what the privacy rules let an episode use.
+    Usable,
+}
+
+/// An item as a search found it, with what is needed to choose among many.
+#[derive(Clone, Copy, Debug)]
+pub struct Hit {
+    pub id: ItemId,
+    pub group: ItemId,
+    /// Has the pets and the dates that were asked for.
+    pub qualifies: bool,
+    /// Qualifies, and shows what was asked for, as far as can be told.
+    pub matches: bool,
+    pub relevance: f32,
+    pub quality: f32,
+    pub date: Option<Date>,
+    pub posted_at: Option<Millis>,
+    pub used_at: Option<Millis>,
+    pub star: Option<MemberId>,
+    pub species: Option<Species>,
+    pub place: Option<Place>,
+}
+
+impl Library {
+    pub fn today(&self) -> Date {
+        self.store.clock.now().in_zone(&self.zone).date()
+    }
+
+    pub async fn understand(&self, text: &str) -> sqlx::Result<Query> {
+        Ok(Query::parse(text, &cast::list(&mut *self.store.db.read().await?).await?, self.today()))
+    }
+
+    /// Everything in scope, best first.
+    pub async fn search(&self, query: &Query, scope: Scope) -> anyhow::Result<Vec<Hit>> {
+        let mut meaning = None;
+        if !query.keywords.is_empty() && self.eyes.state() == Eyesight::Ready {
+            let (eyes, phrase) = (self.eyes.clone(), query.phrase.clone());
+            meaning = Some(store::blocking(move || eyes.read(&phrase)).await??);
+        }
+        self.rank(query, meaning, scope).await
+    }
+
+    /// `meaning` is the query's phrase, encoded.
+    pub async fn rank(
+        &self,
+        query: &Query,
+        meaning: Option<Embedding>,
+        scope: Scope,
+    ) -> anyhow::Result<Vec<Hit>> {
+        let (index, query) = (self.index().await?, query.clone());
+        store::blocking(move || {
+            let entries = index.entries.values().filter(|entry| scope == Scope::Everything || entry.usable);
+            let mut hits: Vec<Hit> = entries.map(|entry| judge(entry, &query, meaning.as_ref())).collect();
+            // Age plays no part, so that old footage is as likely to be found as new.
+            let merit = |hit: &Hit| f32::from(u8::from(hit.qualifies)) + hit.relevance + hit.quality * 1e-3;
+            hits.sort_unstable_by(|a, b| merit(b).total_cmp(&merit(a)));
+            hits
+        })
+        .await
+    }
+}
+
+fn judge(entry: &Entry, query: &Query, meaning: Option<&Embedding>) -> Hit {
+    let species = entry.observed.as_ref().and_then(|observed| observed.species);
+    let mentions = |word: &str| {
+        entry.words.match_indices(word).any(|(at, _)| !entry.words[..at].ends_with(char::is_alphabetic))
+    };
+    // Where nobody has looked or said who is in it, the family's words are all there is to go by.
+    let has_member = query.members.iter().any(|member| {
+        entry.cast.contains(&member.id) || entry.cast.is_empty() && mentions(&member.name.to_lowercase())
+    });
+    let has_species = query.species.iter().any(|wanted| species == Some(*wanted) || entry.observed.is_none());
+    let has_who = has_member || query.members.is_empty() && (has_species || query.species.is_empty());
+    let qualifies = has_who && query.when.is_none_or(|when| entry.date.is_some_and(|date| when.holds(date)));
+
+    let said = query.keywords.iter().filter(|word| mentions(word)).count() as f32
+        / query.keywords.len().max(1) as f32;
+    let seen = entry
+        .observed
+        .as_ref()
+        .zip(meaning)
+        .map(|(observed, meaning)| (observed.meaning.similarity(meaning), observed.strength));
+    let shows_it = seen.is_some_and(|(score, plain)| score >= MATCH_FLOOR && score >= plain - MATCH_SLACK);
+    // Any fine portrait of a cat matches "cat asleep" fairly well. What counts is matching it better than "cat".
+    let looks = seen
+        .map_or(0.0, |(score, plain)| if species.is_some() { score + 0.5 * (score - plain) } else { score });
+    Hit {
+        id: entry.id,
+        group: entry.group,
+        qualifies,
+        matches: qualifies && (query.keywords.is_empty() || shows_it || said >= 0.5),
+        relevance: looks + said * WORDS_WEIGHT,
+        quality: entry.quality,
+        date: entry.date,
+        posted_at: entry.posted_at,
+        used_at: entry.used_at,
+        star: entry.cast.first().copied().filter(|_| species.is_some() || entry.observed.is_none()),
+        species,
+        place: entry.observed.as_ref().and_then(|observed| observed.place),
+    }
+}

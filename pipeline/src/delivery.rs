@@ -1,0 +1,147 @@
+//! Keeps `exports/` level with the yeses that stand.
+
+use std::fs::{self, File};
+use std::io::{self, ErrorKind};
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+use store::files::{self, Access};
+use store::jobs::{Claim, Handler, Job, Outcome};
+use store::{BlobHash, BlobWriter, Blobs, Tx};
+
+use crate::{EpisodeId, Event, Seal, Short, State, Studio, VersionId, episodes};
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Deliver {
+    pub episode: EpisodeId,
+}
+
+impl Job for Deliver {
+    const QUEUE: &'static str = "deliveries";
+    const TRIES: u32 = 12;
+
+    fn lane(&self) -> Option<String> {
+        Some(self.episode.to_string())
+    }
+}
+
+impl Handler<Deliver> for Studio {
+    async fn run(&self, job: &Deliver, _: &Claim) -> anyhow::Result<Outcome> {
+        let versions = episodes::versions(&mut *self.store.db.read().await?, job.episode).await?;
+        for version in versions {
+            let Some(short) = &version.short else { continue };
+            match self.approved_seal(version.id).await? {
+                Some(_) if version.delivered => {}
+                Some(seal) => self.deliver(version.id, short, &seal).await?,
+                None => self.take_back(version.id, short).await?,
+            }
+        }
+        Ok(Outcome::Done)
+    }
+
+    async fn give_up(&self, tx: &mut Tx, job: &Deliver, _: &str) -> anyhow::Result<()> {
+        let episode = episodes::get(tx, job.episode).await?;
+        if episode.state == State::Approved {
+            episode.return_to_review(tx).await?;
+            episode.tell(tx, Event::CannotDeliver).await?;
+        }
+        Ok(())
+    }
+}
+
+impl Studio {
+    /// What the standing yes to this version names, if there is one.
+    async fn approved_seal(&self, version: VersionId) -> sqlx::Result<Option<Seal>> {
+        sqlx::query_scalar!(
+            r#"SELECT decisions.seal AS "seal!: Seal" FROM sound_versions JOIN decisions ON decisions.id = decision_id
+               WHERE sound_versions.id = ?1 AND version_id = ?1 AND episode_state = 'approved'
+                 AND kind = 'approve' AND destination = 'exports'"#,
+            version
+        )
+        .fetch_optional(&mut *self.store.db.read().await?)
+        .await
+    }
+
+    async fn deliver(&self, version: VersionId, short: &Short, seal: &Seal) -> anyhow::Result<()> {
+        let (videos, blobs, wanted) = (self.videos(), self.store.blobs.clone(), short.clone());
+        let copies = store::blocking(move || {
+            io::Result::Ok(copy(&videos, &wanted.video)?.zip(copy(&blobs, &wanted.cover)?))
+        });
+        let copies = copies.await??.filter(|_| short.seal() == *seal);
+        // Copying takes a moment, in which a veto may have come.
+        if self.approved_seal(version).await?.as_ref() != Some(seal) {
+            return Ok(());
+        }
+        let is_intact = copies.is_some();
+        if let Some((video, cover)) = copies {
+            let (folder, short) = (self.store.home.exports().join(&short.folder), short.clone());
+            store::blocking(move || write_folder(&folder, &short, video.path(), cover.path())).await??;
+        }
+
+        let mut tx = self.store.db.write().await?;
+        let ((episode, _), now) = (episodes::version(&mut tx, version).await?, tx.now());
+        if episode.state != State::Approved {
+            // The job that this change enqueued takes the folder back.
+        } else if is_intact {
+            sqlx::query!("UPDATE versions SET delivered_at = ? WHERE id = ?", now, version)
+                .execute(tx.conn())
+                .await?;
+            episode.tell(&mut tx, Event::Delivered { version }).await?;
+            episode.ask_a_question(&mut tx).await?;
+        } else {
+            episode.enter(&mut tx, State::Failed, None).await?;
+            episode.tell(&mut tx, Event::Altered { version }).await?;
+        }
+        Ok(tx.commit().await?)
+    }
+
+    /// Moved, never deleted, since someone may have added to the folder.
+    async fn take_back(&self, version: VersionId, short: &Short) -> anyhow::Result<()> {
+        let mut tx = self.store.db.write().await?;
+        sqlx::query!("UPDATE versions SET delivered_at = NULL WHERE id = ?", version)
+            .execute(tx.conn())
+            .await?;
+        tx.commit().await?;
+        let (exported, aside) = (self.store.home.exports().join(&short.folder), self.store.home.taken_back());
+        if exported.exists() {
+            fs::create_dir_all(&aside)?;
+            let mut names = (1..).map(|number| aside.join(format!("{} {number}", short.folder)));
+            fs::rename(exported, names.find(|name| !name.exists()).unwrap_or(aside.clone()))?;
+        }
+        Ok(())
+    }
+}
+
+/// A private copy, if the blob still has its hash. It is the copy that is checked and then delivered,
+/// so nothing can change in between.
+fn copy(blobs: &Blobs, hash: &BlobHash) -> io::Result<Option<BlobWriter>> {
+    let mut original = match File::open(blobs.path(hash)) {
+        Err(error) if error.kind() == ErrorKind::NotFound => return Ok(None),
+        other => other?,
+    };
+    let mut copy = blobs.writer()?;
+    io::copy(&mut original, &mut copy)?;
+    Ok((copy.hash() == *hash).then_some(copy))
+}
+
+/// The video comes last, so whoever sees it finds the rest.
+fn write_folder(folder: &Path, short: &Short, video: &Path, cover: &Path) -> io::Result<()> {
+    fs::create_dir_all(folder)?;
+    for (name, text) in [
+        ("title.txt", &short.title),
+        ("description.txt", &short.description),
+        ("subtitles.srt", &short.subtitles),
+    ] {
+        files::write(&folder.join(name), format!("{}\n", text.trim_end()).as_bytes(), Access::Ordinary)?;
+    }
+    files::write(&folder.join("cover.jpg"), File::open(cover)?, Access::Ordinary)?;
+    files::write(&folder.join("video.mp4"), File::open(video)?, Access::Ordinary)
+}
+
+/// A title as part of a file name, on any disk that it may be copied to.
+pub fn file_name(title: &str) -> String {
+    let words: Vec<&str> =
+        title.split(|letter: char| !letter.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
+    let name: String = words.join("-").chars().take(40).collect();
+    if name.is_empty() { "video".into() } else { name }
+}

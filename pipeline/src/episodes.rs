@@ -1,0 +1,170 @@
+//! Episodes and their versions, as they are stored.
+
+use serde::{Deserialize, Serialize};
+use sqlx::SqliteConnection;
+use sqlx::types::Json;
+use store::{Millis, Tx};
+
+use crate::brief::Brief;
+use crate::decisions::DecisionId;
+use crate::{Audience, Failure, Short};
+
+store::row_id!(EpisodeId);
+store::row_id!(VersionId);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, sqlx::Type)]
+#[serde(rename_all = "snake_case")]
+#[sqlx(rename_all = "snake_case")]
+pub enum State {
+    Making,
+    InReview,
+    /// A new version is being made. The one before can no longer be approved.
+    Revising,
+    Approved,
+    Vetoed,
+    /// Footage in it has been withdrawn.
+    Voided,
+    Failed,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Episode {
+    pub id: EpisodeId,
+    pub idea: String,
+    /// Its current version's.
+    pub title: Option<String>,
+    pub audience: Option<Audience>,
+    pub state: State,
+    pub current_version: Option<VersionId>,
+    pub decision: Option<DecisionId>,
+    pub created_at: Millis,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, sqlx::Type)]
+#[serde(rename_all = "snake_case")]
+#[sqlx(rename_all = "snake_case")]
+pub enum VersionState {
+    Making,
+    Ready,
+    Failed,
+    /// Its episode was vetoed before it was finished.
+    Dropped,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Version {
+    pub id: VersionId,
+    pub episode: EpisodeId,
+    pub state: VersionState,
+    pub brief: Brief,
+    pub short: Option<Short>,
+    pub failure: Option<Failure>,
+    pub shown_at: Option<Millis>,
+    pub delivered: bool,
+}
+
+async fn select(
+    conn: &mut SqliteConnection,
+    ids: (i64, i64),
+    audience: Option<&Audience>,
+) -> sqlx::Result<Vec<Episode>> {
+    sqlx::query_as!(
+        Episode,
+        r#"SELECT id AS "id!: EpisodeId", idea, audience AS "audience: Audience", state AS "state: State",
+                  current_version AS "current_version: VersionId", decision_id AS "decision: DecisionId", created_at,
+                  (SELECT short ->> 'title' FROM versions WHERE id = current_version) AS "title?: String"
+           FROM episodes WHERE id BETWEEN ?1 AND ?2 AND (?3 IS NULL OR audience = ?3) ORDER BY id"#,
+        ids.0,
+        ids.1,
+        audience
+    )
+    .fetch_all(conn)
+    .await
+}
+
+/// Oldest first: every episode, or one audience's.
+pub async fn list(conn: &mut SqliteConnection, audience: Option<&Audience>) -> sqlx::Result<Vec<Episode>> {
+    select(conn, (0, i64::MAX), audience).await
+}
+
+pub async fn find(conn: &mut SqliteConnection, id: EpisodeId) -> sqlx::Result<Option<Episode>> {
+    Ok(select(conn, (id.0, id.0), None).await?.pop())
+}
+
+pub async fn get(conn: &mut SqliteConnection, id: EpisodeId) -> sqlx::Result<Episode> {
+    find(conn, id).await?.ok_or(sqlx::Error::RowNotFound)
+}
+
+/// Oldest first.
+pub async fn versions(conn: &mut SqliteConnection, episode: EpisodeId) -> sqlx::Result<Vec<Version>> {
+    let rows = sqlx::query!(
+        r#"SELECT id AS "id!", state AS "state: VersionState", brief AS "brief: Json<Brief>", short AS "short: Json<Short>",
+                  failure AS "failure: Json<Failure>", shown_at, delivered_at
+           FROM versions WHERE episode_id = ? ORDER BY id"#,
+        episode
+    )
+    .fetch_all(conn)
+    .await?;
+    let versions = rows.into_iter().map(|row| Version {
+        id: VersionId(row.id),
+        episode,
+        state: row.state,
+        brief: row.brief.0,
+        short: row.short.map(|short| short.0),
+        failure: row.failure.map(|failure| failure.0),
+        shown_at: row.shown_at.map(Millis),
+        delivered: row.delivered_at.is_some(),
+    });
+    Ok(versions.collect())
+}
+
+/// A version with its episode.
+pub async fn version(conn: &mut SqliteConnection, id: VersionId) -> sqlx::Result<(Episode, Version)> {
+    let episode = EpisodeId(
+        sqlx::query_scalar!("SELECT episode_id FROM versions WHERE id = ?", id).fetch_one(&mut *conn).await?,
+    );
+    let version = versions(conn, episode).await?.into_iter().find(|version| version.id == id);
+    Ok((get(conn, episode).await?, version.ok_or(sqlx::Error::RowNotFound)?))
+}
+
+/// The front calls this once the family can see the version.
+pub async fn mark_shown(tx: &mut Tx, id: VersionId) -> sqlx::Result<()> {
+    let now = tx.now();
+    sqlx::query!("UPDATE versions SET shown_at = coalesce(shown_at, ?) WHERE id = ?", now, id)
+        .execute(tx.conn())
+        .await?;
+    Ok(())
+}
+
+/// Whether it is its episode's current version, and holds nothing that has been withdrawn.
+pub(crate) async fn is_sound(conn: &mut SqliteConnection, id: VersionId) -> sqlx::Result<bool> {
+    Ok(sqlx::query_scalar!("SELECT count(*) FROM sound_versions WHERE id = ?", id).fetch_one(conn).await? > 0)
+}
+
+impl Episode {
+    /// Any standing decision ends here, unless it is the one passed.
+    pub(crate) async fn enter(
+        &self,
+        tx: &mut Tx,
+        state: State,
+        decision: Option<DecisionId>,
+    ) -> sqlx::Result<()> {
+        sqlx::query!("UPDATE episodes SET state = ?, decision_id = ? WHERE id = ?", state, decision, self.id)
+            .execute(tx.conn())
+            .await?;
+        if state == State::Approved || self.state == State::Approved {
+            store::jobs::enqueue(tx, &crate::delivery::Deliver { episode: self.id }).await?;
+        }
+        Ok(())
+    }
+
+    /// Back to the family with its current version, if that can still be approved.
+    pub(crate) async fn return_to_review(&self, tx: &mut Tx) -> sqlx::Result<()> {
+        let state = match self.current_version {
+            Some(version) if is_sound(tx, version).await? => State::InReview,
+            Some(_) => State::Voided,
+            None => State::Failed,
+        };
+        self.enter(tx, state, None).await
+    }
+}

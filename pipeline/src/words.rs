@@ -1,0 +1,117 @@
+//! All wording, from the Fluent files in `assets/words`.
+
+use std::sync::LazyLock;
+
+use fluent_bundle::FluentResource;
+use fluent_bundle::concurrent::FluentBundle;
+pub use fluent_bundle::{FluentArgs, FluentValue};
+use serde::{Deserialize, Serialize};
+use unicode_segmentation::UnicodeSegmentation;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Language {
+    #[default]
+    #[serde(rename = "en")]
+    English,
+    #[serde(rename = "ko")]
+    Korean,
+}
+
+/// `say!(language, "id", name = value, …)`
+#[macro_export]
+macro_rules! say {
+    ($language:expr, $id:expr $(, $name:ident = $value:expr)* $(,)?) => {
+        $language.say($id, &$crate::words::FluentArgs::from_iter::<[(&str, $crate::words::FluentValue); _]>([$((stringify!($name), $value.into())),*]))
+    };
+}
+
+macro_rules! sources {
+    ($code:literal) => {
+        concat!(
+            include_str!(concat!("../../assets/words/", $code, "/stories.ftl")),
+            include_str!(concat!("../../assets/words/", $code, "/slack.ftl")),
+        )
+    };
+}
+
+impl Language {
+    pub const ALL: [Self; 2] = [Self::English, Self::Korean];
+
+    pub fn code(self) -> &'static str {
+        match self {
+            Self::English => "en",
+            Self::Korean => "ko",
+        }
+    }
+
+    /// The Fluent source.
+    pub fn source(self) -> &'static str {
+        match self {
+            Self::English => sources!("en"),
+            Self::Korean => sources!("ko"),
+        }
+    }
+
+    pub fn say(self, id: &str, arguments: &FluentArgs) -> String {
+        self.variant(id, 0, arguments)
+    }
+
+    /// A message's attributes are other ways to say it. `turn` goes round them all.
+    pub(crate) fn variant(self, id: &str, turn: usize, arguments: &FluentArgs) -> String {
+        static BUNDLES: LazyLock<[FluentBundle<FluentResource>; 2]> =
+            LazyLock::new(|| Language::ALL.map(Language::bundle));
+        let (bundle, mut errors) = (&BUNDLES[self as usize], Vec::new());
+        let message = bundle.get_message(id);
+        let ways: Vec<_> = message
+            .iter()
+            .flat_map(|it| it.value().into_iter().chain(it.attributes().map(|way| way.value())))
+            .collect();
+        let said = ways
+            .get(turn % ways.len().max(1))
+            .map(|pattern| bundle.format_pattern(pattern, Some(arguments), &mut errors));
+        if said.is_none() || !errors.is_empty() {
+            tracing::error!("the wording of {id} is missing or broken: {errors:?}");
+        }
+        said.map_or_else(|| id.to_owned(), Into::into)
+    }
+
+    fn bundle(self) -> FluentBundle<FluentResource> {
+        let mut bundle = FluentBundle::new_concurrent(self.code().parse().into_iter().collect());
+        // The isolation marks would show as boxes in some Slack clients.
+        bundle.set_use_isolating(false);
+        bundle.add_resource_overriding(
+            FluentResource::try_new(self.source().into()).unwrap_or_else(|(usable, _)| usable),
+        );
+        bundle.add_function("PARTICLE", particle).ok();
+        bundle
+    }
+}
+
+/// `PARTICLE($name, "이", "가")`: a Korean name with the particle that suits its last sound.
+fn particle<'a>(arguments: &[FluentValue<'a>], _: &FluentArgs) -> FluentValue<'a> {
+    let [FluentValue::String(word), FluentValue::String(after_consonant), FluentValue::String(after_vowel)] =
+        arguments
+    else {
+        return FluentValue::Error;
+    };
+    let ends_in_consonant = word.chars().next_back().is_some_and(|last| match last {
+        '가'..='힣' => !(u32::from(last) - u32::from('가')).is_multiple_of(28),
+        _ => "lmnkpt".contains(last.to_ascii_lowercase()),
+    });
+    format!("{word}{}", if ends_in_consonant { after_consonant } else { after_vowel }).into()
+}
+
+/// At most `most` characters, cut between words where possible, and never inside a letter.
+pub fn shorten(text: &str, most: usize) -> String {
+    if text.chars().count() <= most {
+        return text.to_owned();
+    }
+    let mut room = most.saturating_sub(1);
+    let fitting = text
+        .graphemes(true)
+        .take_while(|letter| room.checked_sub(letter.chars().count()).map(|left| room = left).is_some());
+    let kept: String = fitting.collect();
+    let whole_words =
+        kept.rsplit_once(' ').map(|(before, _)| before).filter(|before| before.len() > kept.len() / 2);
+    format!("{}…", whole_words.unwrap_or(&kept).trim_end())
+}
