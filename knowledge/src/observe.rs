@@ -15,6 +15,7 @@ const SAMPLES_A_SECOND: f64 = 1.25;
 const MOST_SAMPLES: f64 = 24.0;
 /// An item that has failed this often, or taken the process down, is left unobserved.
 const MOST_TRIES: i64 = 5;
+const SAME_PICTURE: f32 = 0.98;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Seen {
@@ -30,10 +31,19 @@ pub struct Seen {
 pub struct Moment {
     /// In the clip's own seconds.
     pub at: f64,
-    /// The pet, together with anyone near enough that cropping them would show. Failing that, the people.
+    /// The pet or, failing that, the people.
     pub subject: Option<Region>,
+    /// People who are as much in the picture as the pet, and so must not be cropped.
+    pub company: Option<Region>,
     /// From 0 to about 1: whether the subject is there, large, lit and sharp.
     pub appeal: f64,
+}
+
+impl Moment {
+    /// All that a frame has to hold.
+    pub fn framed(&self) -> Option<Region> {
+        self.subject.into_iter().chain(self.company).reduce(Region::union)
+    }
 }
 
 impl Seen {
@@ -170,21 +180,18 @@ fn look(eyes: &Eyes, path: &Path, stretch: Option<(f64, f64)>) -> anyhow::Result
 fn moment(at: f64, picture: &RgbImage, sight: &Sight) -> Moment {
     let region =
         |it: Bounds| Region { x: it.left, y: it.top, width: it.right - it.left, height: it.bottom - it.top };
-    let subject = match (sight.pet.map(region), sight.people.map(region)) {
-        // Passers-by may be cropped out. Someone who is as much in the picture as the pet may not.
-        (Some(pet), Some(people))
-            if people.area() > 0.15 && people.area() < 0.9 && people.area() > pet.area() / 2.0 =>
-        {
-            Some(pet.union(people))
-        }
-        (pet, people) => pet.or(people),
+    let (pet, people) = (sight.pet.map(region), sight.people.map(region));
+    // A box of the whole picture means only that someone is somewhere in it.
+    let is_company = |people: &Region| {
+        pet.is_some_and(|pet| (pet.area() / 2.0).max(0.1) < people.area() && people.area() < 0.9)
     };
+    let (subject, company) = (pet.or(people), people.filter(is_company));
     let presence = match (sight.pet, subject) {
         (Some(_), Some(subject)) => 0.7 + 0.3 * (subject.area() * 5.0).min(1.0),
         (None, Some(_)) => 0.5,
         _ => 0.4,
     };
-    Moment { at, subject, appeal: presence * Measures::of(picture).quality() }
+    Moment { at, subject, company, appeal: presence * Measures::of(picture).quality() }
 }
 
 async fn record(tx: &mut Tx, id: ItemId, observation: &Observation) -> anyhow::Result<()> {
@@ -216,5 +223,24 @@ async fn record(tx: &mut Tx, id: ItemId, observation: &Observation) -> anyhow::R
     )
     .execute(tx.conn())
     .await?;
+    join_lookalike(tx, id, meaning).await?;
     cast::recognise_new(tx, id).await
+}
+
+/// A mirrored or recropped copy escapes the hash that groups near-duplicates, but not the model.
+async fn join_lookalike(tx: &mut Tx, id: ItemId, meaning: &Embedding) -> sqlx::Result<()> {
+    let neighbours = sqlx::query!(
+        "SELECT group_id, meaning FROM observations JOIN items ON items.id = item_id
+         WHERE item_id BETWEEN ?1 - 10 AND ?1 + 10 AND item_id != ?1
+           AND facts ->> 'kind' = (SELECT facts ->> 'kind' FROM items WHERE id = ?1)",
+        id
+    );
+    let is_same =
+        |other: &[u8]| Embedding::from_bytes(other).is_some_and(|it| it.similarity(meaning) >= SAME_PICTURE);
+    if let Some(twin) = neighbours.fetch_all(tx.conn()).await?.into_iter().find(|it| is_same(&it.meaning)) {
+        sqlx::query!("UPDATE items SET group_id = ? WHERE id = ? AND group_id = id", twin.group_id, id)
+            .execute(tx.conn())
+            .await?;
+    }
+    Ok(())
 }

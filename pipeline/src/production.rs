@@ -110,7 +110,7 @@ impl Production<'_> {
                 Err(Stop::Failed(failure)) => {
                     return Ok(last_failure.filter(|it| matches!(it, Failure::Defect(_))).or(Some(failure)));
                 }
-                Err(Stop::Unreadable(_)) => anyhow::bail!("a file could not be read"),
+                Err(Stop::Unreadable(cut)) => anyhow::bail!("the footage of cut {} cannot be read", cut + 1),
                 Err(Stop::Fault(error)) => return Err(error),
             }
         }
@@ -144,7 +144,9 @@ impl Production<'_> {
         };
         let edit = match steps.run(editor).await {
             Err(Stop::Unreadable(cut)) => {
-                return Ok(self.replace(items.get(cut), Failure::Trouble("its footage cannot be read".into())));
+                return Ok(
+                    self.replace(items.get(cut), Failure::Trouble("its footage cannot be read".into()))
+                );
             }
             other => other?,
         };

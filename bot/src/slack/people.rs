@@ -79,7 +79,8 @@ impl Bot {
                     tracing::warn!("cannot list the channel's members: {error}");
                     Ok(true)
                 }
-                members => members.map(|members| members.contains(user)),
+                // A real list holds the bot at least, so an empty one is no list either.
+                members => members.map(|members| members.is_empty() || members.contains(user)),
             }
         };
         self.people.members.or_ask((channel.clone(), user.clone()), ask).await

@@ -16,7 +16,8 @@ use super::inbox::{Incoming, forms};
 use super::{Bot, api};
 
 const HELLO_WITHIN: Duration = Duration::from_secs(15);
-const LONGEST_PAUSE: Duration = Duration::from_secs(30);
+/// Keeps reconnections within the 50 a minute that Slack allows.
+const LONGEST_PAUSE: Duration = Duration::from_secs(2);
 const CONFIG: SlackClientSocketModeConfig = SlackClientSocketModeConfig {
     max_connections_count: 1,
     debug_connections: false,
@@ -39,12 +40,10 @@ impl Bot {
         loop {
             let started = Instant::now();
             self.connect_until_lost().await;
-            // A connection that lasted is simply replaced. Ones that keep failing are spaced out.
-            pause = if started.elapsed() > 2 * LONGEST_PAUSE {
-                Duration::ZERO
-            } else {
-                (pause * 2 + Duration::from_millis(100)).min(LONGEST_PAUSE)
-            };
+            // A connection that lasted is simply replaced. Ones that end at once are spaced out.
+            let is_flapping = started.elapsed() < 5 * LONGEST_PAUSE;
+            pause =
+                if is_flapping { (pause + LONGEST_PAUSE / 10).min(LONGEST_PAUSE) } else { Duration::ZERO };
             sleep(pause).await;
         }
     }

@@ -80,6 +80,8 @@ pub(crate) enum Label {
     Topic(Topic),
     Activity(Activity),
     Place(Place),
+    /// A colour or texture of fur.
+    Coat,
     /// What lies around a subject. Only patches are asked.
     Background,
 }
@@ -139,6 +141,24 @@ const PROMPTS: &[(Label, &[&str])] = &[
     (Label::Place(Place::Outdoors), &["a photo taken outdoors"]),
     (Label::Place(Place::Beach), &["a photo taken on a sandy beach"]),
     (Label::Place(Place::Snow), &["a photo taken in the snow"]),
+    (
+        Label::Coat,
+        &[
+            "a photo of a black pet",
+            "a photo of a white pet",
+            "a photo of a grey pet",
+            "a photo of a brown pet",
+            "a photo of a ginger pet",
+            "a photo of a cream pet",
+            "a photo of a black and white pet",
+            "a photo of a tabby pet",
+            "a photo of a calico pet",
+            "a photo of a spotted pet",
+            "a photo of a fluffy long-haired pet",
+            "a photo of a curly-haired pet",
+            "a photo of a short-haired pet",
+        ],
+    ),
     (
         Label::Background,
         &[

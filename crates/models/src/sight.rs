@@ -26,6 +26,7 @@ const CLEAR_LEAD: f32 = 0.008;
 const PEOPLE_PEAK: f32 = 0.015;
 /// A patch that leads by this much is surely on the subject, and counts no more for leading further.
 const SURE: f32 = 0.025;
+const COAT_WEIGHT: f64 = 0.5;
 
 #[derive(Clone, Debug)]
 pub struct Sight {
@@ -152,7 +153,7 @@ impl ImageTower {
             .unsqueeze(0)?;
         let of_the_pet = unit_rows(&attention.matmul(&encoded.meanings.narrow(0, 1, PATCHES)?)?)?;
         Ok(Sight {
-            likeness: Embedding::new(&(&meaning + of_the_pet)?.squeeze(0)?.to_vec1()?),
+            likeness: likeness(&unit_rows(&(&meaning + of_the_pet)?)?, vocabulary)?,
             meaning: Embedding::new(&meaning.squeeze(0)?.to_vec1()?),
             topic,
             strength,
@@ -164,4 +165,16 @@ impl ImageTower {
             people: has_people.then(|| map(&people_leads, SURE).bounds(0.15).unwrap_or(everywhere)),
         })
     }
+}
+
+/// To the model, two fluffy ginger dogs are much alike. How a pet scores across the coats tells them
+/// apart far better, so that profile takes the place of the last few dimensions, with a heavy weight.
+fn likeness(pet: &Tensor, vocabulary: &Vocabulary) -> anyhow::Result<Embedding> {
+    let scores = pet.matmul(&vocabulary.0.t()?)?.squeeze(0)?.to_vec1::<f32>()?;
+    let coats =
+        prompts().zip(scores).filter_map(|((label, _), score)| (label == Label::Coat).then_some(score));
+    let coats = Tensor::from_iter(coats, &Device::Cpu)?.unsqueeze(0)?;
+    let profile = (unit_rows(&coats.broadcast_sub(&coats.mean_keepdim(1)?)?)? * COAT_WEIGHT)?;
+    let joined = Tensor::cat(&[pet.narrow(1, 0, DIMENSIONS - profile.dim(1)?)?, profile], 1)?;
+    Ok(Embedding::new(&joined.squeeze(0)?.to_vec1()?))
 }

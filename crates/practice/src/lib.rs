@@ -33,6 +33,8 @@ pub const BOT: &str = "U0KINREEL";
 pub const YOU: &str = "U0YOU";
 pub const RELATIVE: &str = "U0RELATIVE";
 pub const GUEST: &str = "U0GUEST";
+/// In the workspace, but not in the channel.
+pub const STRANGER: &str = "U0STRANGER";
 /// From another organisation, through Slack Connect.
 pub const EXTERNAL: &str = "U0EXTERNAL";
 
@@ -100,6 +102,18 @@ impl Room {
     pub async fn until_connected(&self) {
         self.until_workspace(|workspace| {
             workspace.sockets.iter().any(|socket| !socket.is_deaf()).then_some(())
+        })
+        .await;
+    }
+
+    /// How often a Web API method has been called.
+    pub fn calls(&self, method: &str) -> usize {
+        self.look().calls.get(method).copied().unwrap_or(0)
+    }
+
+    pub async fn until_called(&self, method: &str, times: usize) {
+        self.until_workspace(|workspace| {
+            workspace.calls.get(method).filter(|calls| **calls >= times).map(drop)
         })
         .await;
     }

@@ -30,6 +30,7 @@ pub(crate) struct Workspace {
     pub ack_times: Vec<Duration>,
     /// When each method that was told to wait may be called again.
     pub retry_after: HashMap<String, Instant>,
+    pub calls: HashMap<String, usize>,
     pub faults: Faults,
     pub violations: Vec<String>,
     pub pings: Vec<String>,

@@ -83,7 +83,7 @@ pub fn aim(cut: &mut Cut, kind: Kind, moments: &[Moment]) {
     let during = cut.start - SIGHTING_REACH..=cut.start + cut.seconds * cut.speed() + SIGHTING_REACH;
     let sightings = moments.iter().filter(|moment| during.contains(&moment.at));
     let mut sightings =
-        sightings.filter_map(|moment| Some(Sighting { at: moment.at, subject: moment.subject? }));
+        sightings.filter_map(|moment| Some(Sighting { at: moment.at, subject: moment.framed()? }));
     match kind {
         Kind::Photo => cut.subject = sightings.next().map(|sighting| sighting.subject),
         Kind::Clip => cut.path = sightings.collect(),
@@ -128,6 +128,7 @@ mod tests {
         let moment = |at: u8| Moment {
             at: at.into(),
             subject: None,
+            company: None,
             appeal: if (14..18).contains(&at) { 0.9 } else { 0.3 },
         };
         assert!((13.0..=14.0).contains(&best_start(

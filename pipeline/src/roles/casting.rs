@@ -14,7 +14,7 @@ const WEEK: Duration = Duration::from_hours(7 * 24);
 const NEWS: Duration = Duration::from_hours(3 * 24);
 const WEAK: f32 = 0.45;
 /// A match this far below the best is about something else.
-const RELEVANCE_SPREAD: f32 = 0.03;
+const RELEVANCE_SPREAD: f32 = 0.025;
 
 /// From best to worst.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -61,6 +61,7 @@ impl Casting<'_> {
         let matching = || sharpest.iter().filter(|hit| hit.matches);
         let best = matching().map(|hit| hit.relevance).fold(0.0, f32::max);
         let wants_pets = !self.is_specific && matching().any(|hit| hit.species.is_some());
+        let has_pets = sharpest.iter().any(|hit| hit.species.is_some());
         let mut ranked: Vec<(Tier, f32, Hit)> = Vec::new();
         for hit in &sharpest {
             let is_wanted = self.with.contains(&hit.id) || is_news(hit, self.now);
@@ -75,6 +76,8 @@ impl Casting<'_> {
                 (_, true) if self.seen.contains(&hit.id) => Tier::Seen,
                 (_, true) if flaws == 0 => Tier::Good,
                 (_, true) => Tier::Passable,
+                // When nothing matches, a family would rather see its dog than a backpack with a dog's face.
+                (true, false) if has_pets && hit.species.is_none() => Tier::Far,
                 (true, false) => Tier::Near,
                 (false, false) => Tier::Far,
             };

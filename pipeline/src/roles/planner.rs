@@ -8,7 +8,7 @@ use jiff::civil::Date;
 use knowledge::cast::{self, Member};
 use knowledge::questions::Question;
 use knowledge::search::{Hit, Query, Scope, When};
-use knowledge::{Eyesight, Item, ItemId, items};
+use knowledge::{Eyesight, Item, ItemId, Topic, items};
 use media::Kind;
 use media::timeline::Occasion;
 use rand::RngExt;
@@ -241,7 +241,7 @@ impl Role for Planner<'_> {
 }
 
 /// Goes down the ranking for as long as each tier is worth taking.
-async fn choose(studio: &Studio, ranked: &[(Tier, Hit)]) -> sqlx::Result<Vec<(Item, Tier)>> {
+async fn choose(studio: &Studio, ranked: &[(Tier, Hit)]) -> anyhow::Result<Vec<(Item, Tier)>> {
     let mut chosen: Vec<(Item, Tier)> = Vec::new();
     for (tier, hit) in ranked {
         let shots: usize = chosen.iter().map(|(item, _)| shots_in(item)).sum();
@@ -255,11 +255,14 @@ async fn choose(studio: &Studio, ranked: &[(Tier, Hit)]) -> sqlx::Result<Vec<(It
         if !is_wanted {
             break;
         }
+        // After a large post, some of it may still be unobserved, and may be a receipt.
+        studio.library.observe(&[hit.id], || ()).await?;
         let item = items::one(&mut *studio.store.db.read().await?, hit.id).await?;
-        chosen.extend(
-            item.filter(|item| shots_in(item) > 0 && studio.library.is_available(item))
-                .map(|item| (item, *tier)),
-        );
+        let is_usable = |item: &Item| {
+            let is_document = item.seen.as_ref().is_some_and(|seen| seen.topic == Topic::Document);
+            shots_in(item) > 0 && !is_document && studio.library.is_available(item)
+        };
+        chosen.extend(item.filter(is_usable).map(|item| (item, *tier)));
     }
     Ok(chosen)
 }

@@ -61,10 +61,8 @@ impl Storyboarder {
     pub fn new(concept: &Concept, script: &Script, brief: &Brief, settings: &Settings) -> Self {
         let seen = |footage: usize| concept.footage[footage].seen.as_ref();
         let needs = script.beats.iter().enumerate().map(|(index, beat)| {
-            let title = if index == 0 { script.title.as_str() } else { "" };
-            let reading = |words: &Option<String>| {
-                reading_time(&format!("{title}{}", words.as_deref().unwrap_or_default()))
-            };
+            let title = if index == 0 { reading_time(&script.title) } else { 0.0 };
+            let reading = |words: &Option<String>| title + words.as_deref().map_or(0.0, reading_time);
             let has_pet = seen(beat.footage).is_some_and(|seen| seen.species().is_some());
             Need {
                 reading: reading(&beat.caption).max(reading(&beat.translation)),

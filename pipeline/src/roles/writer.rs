@@ -199,7 +199,7 @@ impl<'a> Writer<'a> {
             };
             // The hook's words share their time with the title.
             let room = self.concept.room(footage).map_or(f64::MAX, |room| room / SLOWEST)
-                - if index == 0 { reading_time(title) - 1.0 } else { 0.0 };
+                - if index == 0 { reading_time(title) } else { 0.0 };
             let chosen =
                 choices.into_iter().flatten().find(|(words, _)| reading_time(words) <= room && is_new(words));
             let (caption, translation) = chosen.unzip();

@@ -26,8 +26,7 @@ pub(in crate::slack) enum Fate {
 
 impl Bot {
     pub(super) async fn fetch(&self, announced: &File) -> anyhow::Result<()> {
-        let stored =
-            sqlx::query!("SELECT post_id, fate, posted_at FROM slack_files WHERE id = ?", announced.id);
+        let stored = sqlx::query!("SELECT post_id, fate FROM slack_files WHERE id = ?", announced.id);
         let stored = stored.fetch_one(&mut *self.db.read().await?).await?;
         if stored.fate.is_some() {
             return Ok(());
@@ -54,6 +53,8 @@ impl Bot {
                 .await?;
         }
         record(&mut tx, &announced.id, &fate, item).await?;
+        // On a second try, the words about it have been read already.
+        super::words::describe_if_said(&mut tx, stored.post_id).await?;
         Ok(tx.commit().await?)
     }
 

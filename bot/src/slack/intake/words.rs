@@ -87,6 +87,17 @@ pub(super) async fn describe(tx: &mut Tx, post: i64, teller: Teller<'_>) -> sqlx
     Ok(())
 }
 
+pub(super) async fn describe_if_said(tx: &mut Tx, post: i64) -> sqlx::Result<()> {
+    let poster = sqlx::query_scalar!(
+        "SELECT user FROM slack_posts JOIN slack_words ON post_id = id WHERE id = ?",
+        post
+    );
+    match poster.fetch_optional(tx.conn()).await? {
+        Some(poster) => describe(tx, post, Teller::unasked(&poster)).await,
+        None => Ok(()),
+    }
+}
+
 impl Bot {
     pub(super) async fn read(&self, words: &Words, claim: &Claim) -> anyhow::Result<()> {
         let mut conn = self.db.read().await?;

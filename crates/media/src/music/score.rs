@@ -85,7 +85,11 @@ impl Score<'_> {
             // Only short notes off the strong beats may leave the chord.
             if beat % 2.0 == 0.0 || length >= 1.0 {
                 let way = if step < 0 { -1 } else { 1 };
-                degree = [degree, degree + way, degree - way].into_iter().find(in_chord).unwrap_or(chord);
+                degree = [degree, degree + way, degree - way]
+                    .into_iter()
+                    .filter(|it| *it <= 7)
+                    .find(in_chord)
+                    .unwrap_or(chord);
             }
             let velocity = if beat == 0.0 { 92 } else { 82 };
             self.play(Player::Lead, start + beat, length, self.key(self.band.lead_octave, degree), velocity);

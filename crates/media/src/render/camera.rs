@@ -19,7 +19,7 @@ const STEADY: f64 = 0.15;
 /// A crop that would be enlarged more than this looks soft.
 const MOST_ENLARGEMENT: f64 = 2.6;
 /// A subject may be this much wider than the frame: its region is generous, and a tail can go.
-const MOST_OVERHANG: f64 = 1.15;
+const MOST_OVERHANG: f64 = 1.2;
 
 impl Framing {
     /// `Fill`, unless that would cut the subject or look soft. With no known subject, only a
@@ -105,9 +105,13 @@ impl<'a> Camera<'a> {
 
     /// Beside the end of the pan, toward the side with more picture, but never losing the subject.
     fn pan_start(&self, end: Region, subject: Option<Region>) -> Region {
-        let slack = subject.map_or(f64::MAX, |subject| (end.width - subject.width).max(0.0) / 2.0);
-        let distance = (end.width * PAN).min(slack).copysign(self.bounds.centre().0 - end.centre().0);
-        Region { x: end.x + distance, ..end }.kept_inside(self.bounds)
+        let x = end.x + (end.width * PAN).copysign(self.bounds.centre().0 - end.centre().0);
+        let x = match subject {
+            Some(subject) if subject.width > end.width => end.x,
+            Some(subject) => x.min(subject.x).max(subject.right() - end.width),
+            None => x,
+        };
+        Region { x, ..end }.kept_inside(self.bounds)
     }
 
     fn camera_move(&self) -> Move {

@@ -8,7 +8,7 @@ use super::camera::Camera;
 use super::lettering::{self, Obstacles, Page, Role, SAFE};
 use super::overlay::Overlay;
 use crate::frame::Frame;
-use crate::timeline::{Artwork, Cut, FPS, Look, Sticker};
+use crate::timeline::{Artwork, Cut, FPS, Look, Sticker, seconds_of};
 use crate::{Region, Result, reading_time};
 
 const FADE_FRAMES: f64 = 5.0;
@@ -48,16 +48,29 @@ impl Dressing {
             dressing.obstacles.add_detail(first_frame);
         }
 
-        if let Some(title) = title {
-            let shown = (reading_time(title).max(SHORTEST_TITLE) * f64::from(FPS)) as u32;
-            // A title that left just before the cut did would look like a mistake.
-            let shown = if shown + FPS > frames { frames } else { shown };
-            let emblem = artwork.map(artwork::emblem).transpose()?;
-            dressing.add_text(Role::Title, lettering::pages(look, Role::Title, title, None)?, emblem, shown);
-        }
         let caption = cut.caption.as_deref().unwrap_or_default();
         let pages = lettering::pages(look, Role::Caption, caption, cut.translation.as_deref())?;
-        dressing.add_text(Role::Caption, pages, None, frames);
+        let mut caption_frames = 0..frames;
+        if let Some(title) = title {
+            let share = reading_time(title) / (reading_time(title) + reading_time(caption));
+            // The two take turns if the cut is long enough for both to be read, and otherwise show together.
+            if !pages.is_empty() && seconds_of(frames) * share >= reading_time(title) - 0.05 {
+                caption_frames.start = (f64::from(frames) * share) as u32;
+            }
+            let until = Some(caption_frames.start).filter(|start| *start > 0).unwrap_or_else(|| {
+                let shown = (reading_time(title).max(SHORTEST_TITLE) * f64::from(FPS)) as u32;
+                // A title that left just before the cut did would look like a mistake.
+                if shown + FPS > frames { frames } else { shown }
+            });
+            let (title, emblem) = (
+                lettering::pages(look, Role::Title, title, None)?,
+                artwork.map(artwork::emblem).transpose()?,
+            );
+            let place = dressing.add_text(Role::Title, title, emblem, 0..until);
+            dressing.reserve(place.filter(|_| caption_frames.start == 0 || cut.sticker.is_some()));
+        }
+        let place = dressing.add_text(Role::Caption, pages, None, caption_frames);
+        dressing.reserve(place);
         if let Some(sticker) = cut.sticker {
             dressing.add_sticker(sticker, sightings.get(sightings.len() / 2).copied(), frames)?;
         }
@@ -69,27 +82,43 @@ impl Dressing {
         dressing.add_pages(
             lettering::pages(look, Role::Title, words, None)?,
             (0.5, artwork::CARD_TEXT_LEVEL),
-            frames,
+            0..frames,
         );
         Ok(dressing)
     }
 
-    fn add_text(&mut self, role: Role, pages: Vec<Page>, emblem: Option<Overlay>, frames: u32) {
+    /// Returns where it went.
+    fn add_text(
+        &mut self,
+        role: Role,
+        pages: Vec<Page>,
+        emblem: Option<Overlay>,
+        frames: Range<u32>,
+    ) -> Option<Region> {
         let extent = |overlay: &Overlay| overlay.region_at((0.5, 0.5));
-        let Some(text) = pages.iter().map(|page| extent(&page.overlay)).reduce(Region::union) else { return };
+        let text = pages.iter().map(|page| extent(&page.overlay)).reduce(Region::union)?;
         let crown = emblem.as_ref().map_or(0.0, |emblem| extent(emblem).height + 0.006);
-        let block = Region { height: text.height + crown, ..text };
-        let Some(place) = self.obstacles.clearest(lettering::slots(role, block)) else { return };
-        self.obstacles.add(place, 1000.0);
+        let place = self
+            .obstacles
+            .clearest(lettering::slots(role, Region { height: text.height + crown, ..text }))?;
         if let Some(overlay) = emblem {
             let centre = (0.5, place.y + extent(&overlay).height / 2.0);
-            self.layers.push(Layer { overlay, centre, frames: 0..frames, floats: false });
+            self.layers.push(Layer { overlay, centre, frames: frames.clone(), floats: false });
         }
         self.add_pages(pages, (0.5, place.bottom() - text.height / 2.0), frames);
+        Some(place)
     }
 
-    fn add_pages(&mut self, pages: Vec<Page>, centre: (f64, f64), frames: u32) {
-        let (mut elapsed, frame_at) = (0.0, |share: f64| (share * f64::from(frames)).round() as u32);
+    /// Nothing added later may cover it.
+    fn reserve(&mut self, place: Option<Region>) {
+        if let Some(place) = place {
+            self.obstacles.add(place, 1000.0);
+        }
+    }
+
+    fn add_pages(&mut self, pages: Vec<Page>, centre: (f64, f64), frames: Range<u32>) {
+        let (mut elapsed, frame_at) =
+            (0.0, |share: f64| frames.start + (share * frames.len() as f64).round() as u32);
         for Page { overlay, share } in pages {
             self.layers.push(Layer {
                 overlay,

@@ -146,6 +146,7 @@ fn encode_all(segments: &[Segment], total: u32, session: &Session) -> Option<(Ve
     missing.sort_by_key(|(segment, _)| Reverse(segment.effort()));
 
     let cores = thread::available_parallelism().map_or(1, usize::from);
+    // On few cores, x264 is quickest with one thread for each of several segments.
     let threads = (cores / missing.len().clamp(1, MOST_WORKERS)).clamp(1, 6);
     let (next, memory) = (AtomicUsize::new(0), RwLock::new(()));
     thread::scope(|scope| {

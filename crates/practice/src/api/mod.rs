@@ -98,6 +98,7 @@ async fn call(
 }
 
 fn turn_away(workspace: &mut Workspace, method: &str) -> Option<Response> {
+    *workspace.calls.entry(method.to_owned()).or_default() += 1;
     if workspace.faults.outage {
         return Some((StatusCode::SERVICE_UNAVAILABLE, "unavailable").into_response());
     }

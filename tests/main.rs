@@ -1,0 +1,17 @@
+//! End-to-end tests, a module for each capability: the real binary, database and ffmpeg, with the
+//! practice room as Slack.
+#![allow(clippy::unwrap_used)]
+
+mod support;
+
+mod checks;
+mod connection;
+mod decisions;
+mod formats;
+mod library;
+mod posts;
+mod render;
+mod setup;
+mod story;
+mod vision;
+mod wording;

@@ -1,0 +1,163 @@
+//! `kinreel run`, connected to a practice room.
+
+use std::process::{Child, Command, Stdio};
+use std::time::Duration;
+
+use practice::{Message, Room, Upload, Visitor};
+
+use super::{Studio, files};
+
+pub struct Family {
+    pub studio: Studio,
+    pub room: Room,
+    pub you: Visitor,
+    bot: Option<Child>,
+}
+
+/// Generous, since it only ever runs out in a test that has failed.
+pub async fn soon<T>(future: impl Future<Output = T>) -> T {
+    tokio::time::timeout(Duration::from_secs(180), future).await.expect("it never happened")
+}
+
+/// The videos that the bot has posted.
+pub fn previews(messages: &[Message]) -> Vec<&Message> {
+    messages.iter().filter(|message| message.is_from_bot() && !message.files.is_empty()).collect()
+}
+
+/// The card below the `nth` preview, counting from 1, and the one in its thread.
+fn card(messages: &[Message], nth: usize) -> Option<(Message, Message)> {
+    let preview = *previews(messages).get(nth - 1)?;
+    let is_card = |message: &&Message| {
+        message.ts > preview.ts && message.blocks.first().is_some_and(|block| block["type"] == "header")
+    };
+    let in_thread = messages.iter().find(|message| message.thread_ts.as_ref() == Some(&preview.ts));
+    Some((messages.iter().find(is_card)?.clone(), in_thread?.clone()))
+}
+
+impl Family {
+    /// Set up, but with the bot not yet started. `settings` come before the `[slack]` table.
+    pub async fn set_up(settings: &str) -> Self {
+        let room = Room::start().await.unwrap();
+        let slack =
+            format!("[slack]\nchannels = [\"{}\"]\napi_url = \"{}\"\n", practice::CHANNEL, room.api_url());
+        Self {
+            studio: Studio::with_settings(&format!("{settings}\n{slack}")),
+            you: room.visitor(practice::YOU),
+            room,
+            bot: None,
+        }
+    }
+
+    pub async fn connected() -> Self {
+        let mut family = Self::set_up("[vision]\nenabled = false").await;
+        family.start().await;
+        family
+    }
+
+    /// With two photos posted, and a video of them waiting. Returns its card too.
+    pub async fn reviewing() -> (Self, Message) {
+        let family = Self::connected().await;
+        family.post("", 1..=2).await;
+        family.you.command("/concept").await.unwrap();
+        let card = family.card(1).await;
+        (family, card)
+    }
+
+    pub fn command(&self, arguments: &[&str]) -> Command {
+        let mut command = self.studio.command(arguments);
+        command.env("SLACK_BOT_TOKEN", self.room.bot_token()).env("SLACK_APP_TOKEN", self.room.app_token());
+        command
+    }
+
+    pub fn spawn(&mut self) {
+        let log =
+            std::fs::File::options().create(true).append(true).open(self.studio.path("bot.log")).unwrap();
+        self.bot = Some(self.command(&["run"]).stdout(Stdio::null()).stderr(log).spawn().unwrap());
+    }
+
+    /// Returns once the bot is connected and has caught up.
+    pub async fn start(&mut self) {
+        let before = self.room.calls("files.list");
+        self.spawn();
+        soon(self.room.until_called("files.list", before + 1)).await;
+    }
+
+    /// `kill -9`.
+    pub fn kill(&mut self) {
+        if let Some(mut bot) = self.bot.take() {
+            bot.kill().unwrap();
+            bot.wait().unwrap();
+        }
+        self.room.disconnect();
+    }
+
+    pub async fn post(&self, words: &str, seeds: impl IntoIterator<Item = u64>) -> Message {
+        self.you.post(words, &seeds.into_iter().map(files::upload).collect::<Vec<Upload>>()).await.unwrap()
+    }
+
+    /// Waits for the `nth` message of the bot's that holds `words`, counting from 1.
+    pub async fn hears_nth(&self, words: &str, nth: usize) -> Message {
+        let find = |messages: &[Message]| {
+            messages.iter().filter(|it| it.is_from_bot() && it.shown().contains(words)).nth(nth - 1).cloned()
+        };
+        soon(self.room.until(find)).await
+    }
+
+    pub async fn hears(&self, words: &str) -> Message {
+        self.hears_nth(words, 1).await
+    }
+
+    pub fn times_said(&self, words: &str) -> usize {
+        self.room
+            .messages()
+            .iter()
+            .filter(|message| message.is_from_bot() && message.shown().contains(words))
+            .count()
+    }
+
+    pub async fn card(&self, nth: usize) -> Message {
+        soon(self.room.until(|messages| card(messages, nth))).await.0
+    }
+
+    /// Waits until both cards of the `nth` preview say `words`, and returns the short one.
+    pub async fn cards_say(&self, nth: usize, words: &str) -> Message {
+        let both_say = |(short, long): &(Message, Message)| {
+            short.shown().contains(words) && long.shown().contains(words)
+        };
+        soon(self.room.until(|messages| card(messages, nth).filter(both_say))).await.0
+    }
+
+    /// Waits until the bot has no work left, so that a test can say what did not happen.
+    pub async fn settled(&self) {
+        let db = format!("sqlite://{}?mode=ro", self.studio.path("home/kinreel.db").display());
+        let db = sqlx::SqlitePool::connect(&db).await.unwrap();
+        let open =
+            "SELECT count(*) FROM jobs WHERE finished_at IS NULL AND run_at < (unixepoch() + 3600) * 1000";
+        soon(async {
+            while sqlx::query_scalar::<_, i64>(open).fetch_one(&db).await.unwrap() > 0 {
+                tokio::time::sleep(Duration::from_millis(50)).await;
+            }
+        })
+        .await;
+    }
+
+    pub fn state_of(&self, episode: usize) -> String {
+        self.studio.list(&["episodes"])[episode - 1]["state"].as_str().unwrap().to_owned()
+    }
+}
+
+impl Drop for Family {
+    /// Every test also shows that the bot broke none of Slack's rules, pinged nobody and logged no token.
+    fn drop(&mut self) {
+        self.kill();
+        let log = std::fs::read_to_string(self.studio.path("bot.log")).unwrap_or_default();
+        if std::thread::panicking() {
+            let said: Vec<String> =
+                self.room.messages().iter().map(|it| format!("{}: {}", it.user, it.shown())).collect();
+            return eprintln!("{log}\n{}\n{:?}", said.join("\n"), self.room.violations());
+        }
+        assert_eq!(self.room.violations(), [""; 0]);
+        assert_eq!(self.room.pings(), [""; 0]);
+        assert!(!log.contains(&self.room.bot_token()[5..]) && !log.contains("wording"), "{log}");
+    }
+}
