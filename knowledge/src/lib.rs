@@ -35,6 +35,8 @@ pub struct Library {
     zone: TimeZone,
     pub eyes: Arc<Eyes>,
     index: Arc<search::IndexCache>,
+    /// Held while observing, so that two callers never look at the same item.
+    observing: Arc<tokio::sync::Mutex<()>>,
 }
 
 impl Library {
@@ -45,6 +47,7 @@ impl Library {
             zone,
             eyes: Arc::new(Eyes::new(vision, &store.home)),
             index: Arc::default(),
+            observing: Arc::default(),
         }
     }
 

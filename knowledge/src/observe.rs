@@ -11,7 +11,7 @@ use store::Tx;
 
 use crate::{Eyes, Eyesight, ItemId, Library, cast, items};
 
-const SAMPLES_A_SECOND: f64 = 1.25;
+const SAMPLES_A_SECOND: f64 = 1.0;
 const MOST_SAMPLES: f64 = 24.0;
 /// An item that has failed this often, or taken the process down, is left unobserved.
 const MOST_TRIES: i64 = 5;
@@ -92,6 +92,7 @@ impl Library {
         if self.eyes.state() != Eyesight::Ready {
             return Ok(0);
         }
+        let _one_caller = self.observing.lock().await;
         // A second picture fills the gaps between the first one's matrix products.
         let results = stream::iter(ids.to_vec()).map(|id| self.observe_one(id)).buffer_unordered(2);
         results

@@ -2,10 +2,12 @@
 
 use std::ffi::{OsStr, OsString};
 use std::io::{self, BufRead, BufReader, Read, Write};
+use std::os::fd::OwnedFd;
+use std::os::unix::net::UnixStream;
 use std::path::Path;
-use std::process::{Child, ChildStdin, ChildStdout, Command, Stdio};
+use std::process::{Child, Command, Stdio};
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError, Weak};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
@@ -13,6 +15,7 @@ use crate::{Error, Result};
 
 /// A child that moves no data for this long is taken to have hung.
 const STALL: Duration = Duration::from_secs(120);
+const NICENESS: i32 = 5;
 const COMPLAINT_BYTES: u64 = 2000;
 /// Containers that hold their own media. Playlists and the like, which name other files, are left out.
 const CONTAINERS: &str = "mov,matroska,avi,mpegts,mpeg,asf,flv,ogg,wav,mp3,flac,aac,aiff,amr";
@@ -57,7 +60,10 @@ impl Tool {
     }
 
     fn named(name: &'static str) -> Self {
-        Self { name, command: Command::new(name) }.options("-v error")
+        let mut command = Command::new(name);
+        // Otherwise glibc hands each frame's memory back to the kernel, which then has to clear it again.
+        command.env("MALLOC_MMAP_THRESHOLD_", "16000000").env("MALLOC_TRIM_THRESHOLD_", "32000000");
+        Self { name, command }.options("-v error")
     }
 
     /// Adds arguments separated by spaces. Never for paths or anyone's text.
@@ -80,19 +86,15 @@ impl Tool {
     pub fn start(mut self, cancel: &Cancel) -> Result<Running> {
         cancel.check()?;
         tracing::trace!("{:?}", self.command);
-        let spawned =
-            self.command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn();
+        let ((stdin, its_stdin), (stdout, its_stdout)) = (channel()?, channel()?);
+        let spawned = self.command.stdin(its_stdin).stdout(its_stdout).stderr(Stdio::piped()).spawn();
         let mut child = spawned.map_err(|error| match error.kind() {
             io::ErrorKind::NotFound => Error::MissingTool(self.name),
             _ => error.into(),
         })?;
-        let (Some(stdin), Some(stdout), Some(mut stderr)) =
-            (child.stdin.take(), child.stdout.take(), child.stderr.take())
-        else {
-            return Err(Error::Interrupted(self.name));
-        };
-        widen(&stdin);
-        widen(&stdout);
+        let Some(mut stderr) = child.stderr.take() else { return Err(Error::Interrupted(self.name)) };
+        // Answering the family comes before rendering for it.
+        rustix::process::setpriority_process(Some(rustix::process::Pid::from_child(&child)), NICENESS).ok();
         let complaints = thread::spawn(move || {
             let mut first = Vec::new();
             stderr.by_ref().take(COMPLAINT_BYTES).read_to_end(&mut first).ok();
@@ -133,10 +135,14 @@ impl Tool {
     }
 }
 
-/// A frame is 3 MB, and the default pipe would wake both processes fifty times for each.
-fn widen(_pipe: &impl std::os::fd::AsFd) {
-    #[cfg(target_os = "linux")]
-    rustix::pipe::fcntl_setpipe_size(_pipe, 1 << 20).ok();
+/// Our end and the child's. A frame is 3 MB: a socket can hold a whole one, and moves it in a third
+/// of the time that a pipe takes with its 4 KB pages.
+fn channel() -> io::Result<(UnixStream, OwnedFd)> {
+    let (ours, theirs) = UnixStream::pair()?;
+    for end in [&ours, &theirs] {
+        rustix::net::sockopt::set_socket_send_buffer_size(end, 4 << 20).ok();
+    }
+    Ok((ours, theirs.into()))
 }
 
 struct Watched {
@@ -174,8 +180,8 @@ impl Drop for Guard {
 pub(crate) struct Running {
     name: &'static str,
     guard: Guard,
-    stdin: Option<ChildStdin>,
-    stdout: ChildStdout,
+    stdin: Option<UnixStream>,
+    stdout: UnixStream,
     complaints: JoinHandle<String>,
     cancel: Cancel,
 }
@@ -226,12 +232,13 @@ impl Read for Running {
 
 /// All of `ffmpeg -version`: the release, how it was built, and its libraries.
 pub fn version() -> Result<&'static str> {
-    static VERSION: OnceLock<String> = OnceLock::new();
-    if let Some(known) = VERSION.get() {
+    static VERSION: Mutex<Option<&str>> = Mutex::new(None);
+    let mut known = VERSION.lock().unwrap_or_else(PoisonError::into_inner);
+    if let Some(known) = *known {
         return Ok(known);
     }
     let printed = Tool::ffmpeg().options("-version").output(&Cancel::default())?;
-    Ok(VERSION.get_or_init(|| String::from_utf8_lossy(&printed).into_owned()))
+    Ok(known.insert(String::from_utf8_lossy(&printed).into_owned().leak()))
 }
 
 /// The encoders that rendering needs and this ffmpeg lacks. It is an error if ffprobe is missing too.

@@ -19,7 +19,7 @@ pub(crate) struct Playback {
     pub rate: f64,
     pub count: u32,
     /// The part that is needed, in stored pixels, and the size to deliver it at. Cutting it out
-    /// before the pipe saves moving the rest.
+    /// before it is sent saves moving the rest.
     pub crop: Rect,
     pub size: Size,
 }
@@ -39,7 +39,13 @@ impl Frames {
         // An accurate seek would drop the frame that is still showing at `start`; `fps` keeps it.
         let seeking = if seek > 0.0 { format!("-noaccurate_seek -ss {seek:.6}") } else { String::new() };
         let decoder = Tool::ffmpeg()
+            // Each further thread holds more frames, and decodes ahead into what is never shown.
+            .options(&format!(
+                "-threads {}",
+                std::thread::available_parallelism().map_or(1, usize::from).min(3)
+            ))
             .options(&seeking)
+            .options(if clip.finely_coded { "-skip_loop_filter noref" } else { "" })
             .input(path)
             .options(&format!("-map 0:{} -vf {}", clip.picture_track, filters(clip, playback, start - seek)))
             .options(&format!("-frames:v {} -f rawvideo -", playback.count))

@@ -28,6 +28,8 @@ pub struct Clip {
     interlaced: bool,
     /// Broadcast streams have no index, so a seek can land between key frames.
     indexed: bool,
+    /// With this many bits there are no blocks to hide, so frames that no other depends on need no deblocking.
+    finely_coded: bool,
     matrix: Matrix,
     pub(crate) colour: Colour,
 }
@@ -73,6 +75,7 @@ impl Clip {
             stored_size: upright(track.size()),
             interlaced: matches!(track.field_order.as_str(), "tt" | "bb" | "tb" | "bt"),
             indexed: !report.container().starts_with("mpeg"),
+            finely_coded: track.bits_a_pixel() > Some(0.12),
             matrix: matrix(track),
             colour: colour(track),
         })

@@ -39,6 +39,7 @@ pub(crate) struct Track {
     sample_fmt: String,
     sample_aspect_ratio: String,
     avg_frame_rate: String,
+    bit_rate: String,
     duration: String,
     disposition: Disposition,
     side_data_list: Vec<SideData>,
@@ -115,6 +116,10 @@ impl Track {
 
     pub fn frame_rate(&self) -> Option<f64> {
         ratio(&self.avg_frame_rate, '/')
+    }
+
+    pub fn bits_a_pixel(&self) -> Option<f64> {
+        Some(positive(&self.bit_rate)? / self.frame_rate()? / self.size().pixels() as f64)
     }
 
     pub fn pixel_aspect(&self) -> f64 {

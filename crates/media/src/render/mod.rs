@@ -7,6 +7,7 @@ mod artwork;
 mod cache;
 mod camera;
 mod dressing;
+mod encoder;
 mod input;
 mod lettering;
 mod overlay;
@@ -23,12 +24,14 @@ use std::thread;
 
 pub use cache::Cache;
 pub(crate) use cache::hash_file;
+pub use encoder::Encoding;
 use image::RgbImage;
 pub(crate) use input::Input;
 use serde::Serialize;
 use sha2::{Digest, Sha256};
 use tempfile::TempDir;
 
+use self::encoder::Encoder;
 use self::input::Inputs;
 use self::segment::Segment;
 use crate::ffmpeg::{self, Tool};
@@ -37,16 +40,6 @@ use crate::{Cancel, Error, Result, sound};
 
 /// More segments at once would pass the memory budget.
 const MOST_WORKERS: usize = 2;
-
-#[derive(Clone, Copy, Debug, Default, Serialize)]
-pub enum Encoding {
-    #[default]
-    Standard,
-    /// x264's `veryfast` at CRF 20, to compare with other renderers.
-    Veryfast,
-    /// To measure what encoding loses. Phones cannot play it.
-    Lossless,
-}
 
 pub struct Options {
     /// For unfinished files, which are gone when the render ends.
@@ -135,37 +128,27 @@ fn encode_all(segments: &[Segment], total: u32, session: &Session) -> Option<(Ve
     let done = AtomicU32::new(0);
     let advance =
         |frames| (session.options.progress)(done.fetch_add(frames, Ordering::Relaxed) + frames, total);
-    let key = |segment| ("segment", segment, session.options.encoding);
-    let pieces: Vec<Piece> = segments
-        .iter()
-        .map(|segment| session.or_stop(session.piece(&key(segment))))
-        .collect::<Option<_>>()?;
+    let piece = |segment| session.or_stop(session.piece(&("segment", segment, session.options.encoding)));
+    let pieces: Vec<Piece> = segments.iter().map(piece).collect::<Option<_>>()?;
     let (found, mut missing): (Vec<_>, Vec<_>) =
         segments.iter().zip(&pieces).partition(|(_, piece)| session.fetch(piece));
     advance(found.iter().map(|(segment, _)| segment.frames).sum());
     missing.sort_by_key(|(segment, _)| Reverse(segment.effort()));
 
     let cores = thread::available_parallelism().map_or(1, usize::from);
-    // On few cores, x264 is quickest with one thread for each of several segments.
-    let threads = (cores / missing.len().clamp(1, MOST_WORKERS)).clamp(1, 6);
     let (next, memory) = (AtomicUsize::new(0), RwLock::new(()));
+    let work = || loop {
+        let index = next.fetch_add(1, Ordering::Relaxed);
+        let (segment, piece) = missing.get(index)?;
+        let _room =
+            if segment.is_heavy() { (Some(memory.write()), None) } else { (None, Some(memory.read())) };
+        // x264 wastes least on one thread, but a segment with no other to follow it should use every core.
+        let threads = if index + 1 == missing.len() { cores } else { cores / MOST_WORKERS }.clamp(1, 6);
+        let encoder = Encoder { segment, session, threads, on_frame: &|| advance(1) };
+        session.or_stop(session.make(piece, |output| encoder.encode(output)))?;
+    };
     thread::scope(|scope| {
-        for _ in 0..MOST_WORKERS.min(cores) {
-            scope.spawn(|| {
-                while let Some((segment, piece)) = missing.get(next.fetch_add(1, Ordering::Relaxed)) {
-                    let _room = if segment.is_heavy() {
-                        (Some(memory.write()), None)
-                    } else {
-                        (None, Some(memory.read()))
-                    };
-                    session
-                        .or_stop(session.make(piece, |output| {
-                            segment.encode(output, session, threads, &|| advance(1))
-                        }))?;
-                }
-                Some(())
-            });
-        }
+        (0..MOST_WORKERS.min(cores)).for_each(|_| drop(scope.spawn::<_, Option<()>>(work)))
     });
     let encoded = missing.len();
     session.cancel.check().ok().map(|()| (pieces.into_iter().map(|piece| piece.file).collect(), encoded))

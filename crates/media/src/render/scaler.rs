@@ -6,7 +6,7 @@
 use fast_image_resize::images::{TypedImage, TypedImageRef};
 use fast_image_resize::pixels::U8;
 use fast_image_resize::{FilterType, ResizeAlg, ResizeOptions, Resizer};
-use fast_transpose::{FlipMode, FlopMode};
+use wide::u8x16;
 
 use crate::frame::{Frame, SUBSAMPLING};
 use crate::geometry::Rect;
@@ -101,31 +101,37 @@ impl Scaler {
             buffer.resize(room.max(buffer.len()), 0);
         }
         scale_down(from, size, left, down, upright, tall)?;
-        transpose(upright, tall, sideways, tall.height as usize)?;
-        scale_down(
-            sideways,
-            tall.turned(),
-            0.0,
-            Extent { start: across.start - left, ..across },
-            upright,
-            out.turned(),
-        )?;
-        if stride == out.width as usize {
-            return transpose(upright, out.turned(), to, stride);
-        }
-        transpose(upright, out.turned(), sideways, out.width as usize)?;
-        for (row, to) in
-            sideways.chunks(out.width as usize).take(out.height as usize).zip(to.chunks_mut(stride))
-        {
-            to[..row.len()].copy_from_slice(row);
-        }
+        transpose(upright, tall, sideways, tall.height as usize);
+        let columns = Extent { start: across.start - left, ..across };
+        scale_down(sideways, tall.turned(), 0.0, columns, upright, out.turned())?;
+        transpose(upright, out.turned(), to, stride);
         Ok(())
     }
 }
 
-fn transpose(from: &[u8], size: Size, to: &mut [u8], stride: usize) -> Result<()> {
+/// In blocks of 16×16. fast_transpose, which does this, does all one-byte work twice on x86.
+fn transpose(from: &[u8], size: Size, to: &mut [u8], stride: usize) {
+    const BLOCK: usize = 16;
     let (width, height) = (size.width as usize, size.height as usize);
-    let (from, to) = (&from[..width * height], &mut to[..stride * width]);
-    fast_transpose::transpose_plane(from, width, to, stride, width, height, FlipMode::NoFlip, FlopMode::Flop)
-        .map_err(Error::compose)
+    if width < BLOCK || height < BLOCK {
+        return (0..width * height).for_each(|at| to[at % width * stride + at / width] = from[at]);
+    }
+    // The last block of a row or column overlaps the one before.
+    let starts = |length: usize| (0..length).step_by(BLOCK).map(move |start| start.min(length - BLOCK));
+    for left in starts(width) {
+        for top in starts(height) {
+            let row = |y: usize| from[(top + y) * width + left..].first_chunk().copied().unwrap_or_default();
+            let mut rows: [u8x16; BLOCK] = std::array::from_fn(|y| u8x16::from_array(row(y)));
+            // Four perfect shuffles of sixteen rows are a transposition.
+            for _ in 0..4 {
+                rows = std::array::from_fn(|at| match (rows[at / 2], rows[at / 2 + BLOCK / 2]) {
+                    (upper, lower) if at % 2 == 0 => upper.interleave_low(lower),
+                    (upper, lower) => upper.interleave_high(lower),
+                });
+            }
+            for (x, column) in rows.iter().enumerate() {
+                to[(left + x) * stride + top..][..BLOCK].copy_from_slice(&column.to_array());
+            }
+        }
+    }
 }

@@ -1,7 +1,5 @@
 //! One cut, or the closing card, as a separately encoded piece of the picture.
 
-use std::path::Path;
-
 use serde::Serialize;
 
 use super::artwork::Card;
@@ -9,10 +7,8 @@ use super::camera::Camera;
 use super::dressing::Dressing;
 use super::input::Input;
 use super::shot::{self, Shot};
-use super::{Encoding, Session};
-use crate::ffmpeg::Tool;
 use crate::frame::Frame;
-use crate::timeline::{Artwork, Cut, FPS, Look, Part, Timeline, Transition};
+use crate::timeline::{Artwork, Cut, Look, Part, Timeline, Transition};
 use crate::{CANVAS, Cancel, Error, Result, Source};
 
 const DISSOLVE_FRAMES: u32 = 10;
@@ -171,45 +167,5 @@ impl Segment<'_> {
             }
         }
         Ok(())
-    }
-
-    pub fn encode(
-        &self,
-        output: &Path,
-        session: &Session,
-        threads: usize,
-        on_frame: &(dyn Fn() + Sync),
-    ) -> Result<()> {
-        const BT709: &str = "-color_range tv -colorspace bt709 -color_primaries bt709 -color_trc bt709";
-        let mut encoder = Tool::ffmpeg()
-            .options(&format!(
-                "-f rawvideo -pix_fmt yuv420p -s {}x{} -r {FPS} {BT709} -i -",
-                CANVAS.width, CANVAS.height
-            ))
-            .options(&format!(
-                "-c:v libx264 {} -threads {threads} {BT709} -f mp4",
-                session.options.encoding.arguments()
-            ))
-            .file(output)
-            .start(&session.cancel)?;
-        self.draw(self.frames, &session.cancel, |frame| {
-            on_frame();
-            encoder.feed(&frame.bytes)
-        })?;
-        encoder.finish().map(drop)
-    }
-}
-
-impl Encoding {
-    /// `stitchable` gives every segment the same headers, so that they can be joined without re-encoding.
-    pub(super) fn arguments(self) -> &'static str {
-        match self {
-            Self::Standard => {
-                "-preset ultrafast -crf 21.5 -maxrate 7M -bufsize 3500k -g 120 \
-                 -x264-params stitchable=1:cabac=1:deblock=0,0:8x8dct=1:subme=1"
-            }
-            Self::Veryfast => "-preset veryfast -crf 20 -x264-params stitchable=1",
-            Self::Lossless => "-preset ultrafast -qp 0 -x264-params stitchable=1",
-        }
     }
 }
