@@ -9,6 +9,8 @@ CREATE TABLE items (
     measures      TEXT NOT NULL,
     -- The path of a file indexed where it lies; otherwise the item is a blob.
     location      BLOB,
+    -- That file's size and time when it was read. If they change, it is no longer this item.
+    stamp         TEXT,
     -- When it was taken, by the file or its sidecar. Never guessed from `added_at`.
     taken_at      TEXT,
     taken_source  TEXT CHECK (taken_source IN ('file', 'sidecar')),
@@ -139,7 +141,8 @@ CREATE TABLE questions (
 -- Files already looked at, so that an import resumes and a watched folder is cheap to scan.
 CREATE TABLE imported_files (
     path        BLOB PRIMARY KEY,
-    bytes       INTEGER NOT NULL,
-    modified_at INTEGER NOT NULL,
+    stamp       TEXT NOT NULL,
+    -- The one or the other.
+    hash        TEXT,
     refusal     TEXT
 ) STRICT, WITHOUT ROWID;

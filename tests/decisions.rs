@@ -129,7 +129,10 @@ async fn withdrawing_a_photo_voids_the_yes_and_only_forgetting_erases_it() {
     let question = family.hears("for good, with no way").await;
     family.room.visitor(GUEST).click(&question, "erase").await.unwrap();
     family.hears("list of approvers").await;
+    family.you.click(&question, "erase").await.unwrap();
+    family.hears("out of date").await;
     assert!(original.exists());
+    family.you.click(&question, "dont_use").await.unwrap();
     family.you.click(&question, "erase").await.unwrap();
     family.hears("I’ve erased").await;
     assert_eq!(

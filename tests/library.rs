@@ -130,7 +130,15 @@ fn an_archive_indexed_in_place_is_only_unavailable_while_unplugged() {
     assert_eq!(studio.item("a.jpg")["available"], false);
     std::fs::rename(studio.path("away"), studio.path("drive")).unwrap();
     assert_eq!(studio.item("a.jpg")["available"], true);
+    // Another picture under the same name is not the one that was observed.
+    studio.write("drive/a.jpg", files::photo(2));
+    assert_eq!(studio.item("a.jpg")["available"], false);
+    studio.write("drive/a.jpg", files::photo(1));
+    studio.json(&["import", "--in-place", "drive"]);
+    studio.json(&["import", "drive"]);
+    assert_eq!(studio.names_in("home/blobs").len(), 1, "a plain import copies what was only indexed");
     studio.json(&["forget", "a.jpg"]);
+    assert!(results(&studio, &["drive"])[0].1.contains("erased"));
     assert_eq!((studio.list(&["library"]).len(), studio.names_in("drive").len()), (0, 1));
 }
 

@@ -85,6 +85,9 @@ async fn deleting_in_slack_withdraws_even_while_the_bot_is_down() {
     ];
     family.you.post_in(Some(&posts[2].ts), "a reply", &[]).await.unwrap();
     family.settled().await;
+    let accident = family.post("", [2]).await;
+    family.settled().await;
+    family.you.delete(&accident).await;
     family.you.delete_file(&posts[0].files[0].id).await;
     family.you.delete(&posts[1]).await;
     family.you.delete(&posts[2]).await;

@@ -224,6 +224,28 @@ fn sound_stays_with_the_picture_after_many_uneven_cuts() {
 }
 
 #[test]
+fn a_busy_clip_is_held_under_eight_megabits_and_still_joins_cleanly() {
+    let studio = Studio::new();
+    studio.write("a.jpg", files::photo(1));
+    studio.ffmpeg(
+        "-f lavfi -i testsrc2=s=540x960:r=30:d=3,noise=alls=30:allf=t -preset ultrafast -crf 28 busy.mp4",
+    );
+    render(
+        &studio,
+        &json!({"version": 1, "cuts": [{"source": "busy.mp4", "seconds": 3}, {"source": "a.jpg", "seconds": 0.2}]}),
+    );
+    let megabits = studio.path("out.mp4").metadata().unwrap().len() as f64 * 8e-6 / 3.2;
+    assert!((5.0..8.0).contains(&megabits), "{megabits}");
+    assert_eq!(
+        (
+            studio.ffmpeg("-v warning -i out.mp4 -f null -").1.as_str(),
+            studio.frames("out.mp4", 0.0, 999).len()
+        ),
+        ("", 96)
+    );
+}
+
+#[test]
 fn a_cancelled_render_leaves_no_output_and_no_child() {
     use rustix::process::{Pid, Signal, kill_process, test_kill_process_group};
     use std::os::unix::process::CommandExt;

@@ -1,7 +1,7 @@
 //! Takes one file into the library: verified, stored once, and joined to its twin or its burst.
 
 use std::os::unix::ffi::OsStrExt;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use jiff::tz::TimeZone;
 use media::measure::Measures;
@@ -9,6 +9,7 @@ use media::{CaptureTime, Facts, Kind, Refusal, Source};
 use sqlx::types::Json;
 use store::{BlobHash, BlobWriter, Tx};
 
+use crate::items::Location;
 use crate::{ItemId, Library, items};
 
 /// The clip half of a Live Photo is never longer.
@@ -50,7 +51,16 @@ impl Added {
 
 pub(crate) enum Original {
     Copied(BlobWriter),
-    InPlace(PathBuf, BlobHash),
+    InPlace(Location, BlobHash),
+}
+
+impl Original {
+    pub fn hash(&self) -> BlobHash {
+        match self {
+            Self::Copied(content) => content.hash(),
+            Self::InPlace(_, hash) => hash.clone(),
+        }
+    }
 }
 
 impl Library {
@@ -59,10 +69,13 @@ impl Library {
     }
 
     pub(crate) async fn add_original(&self, original: Original, arrival: &Arrival) -> anyhow::Result<Added> {
-        let (hash, path, location) = match &original {
-            Original::Copied(content) => (content.hash(), content.path().to_owned(), None),
-            Original::InPlace(path, hash) => (hash.clone(), path.clone(), Some(path.clone())),
-        };
+        let (hash, (path, location)) = (
+            original.hash(),
+            match &original {
+                Original::Copied(content) => (content.path().to_owned(), None),
+                Original::InPlace(location, _) => (location.path.clone(), Some(location.clone())),
+            },
+        );
         let is_known = items::by_hash(&mut *self.store.db.read().await?, &hash).await?.is_some();
         let verified = store::blocking(move || {
             let verified = (!is_known).then(|| Source::verify(&path)).transpose()?;
@@ -78,38 +91,35 @@ impl Library {
 
         let mut tx = self.store.db.write().await?;
         let location = location.filter(|_| !self.store.blobs.path(&hash).exists());
-        let location = location.as_ref().map(|path| path.as_os_str().as_bytes());
         let added = match (items::by_hash(&mut tx, &hash).await?, verified) {
             (Some(known), _) => {
-                meet_again(&mut tx, &hash, location, arrival).await?;
+                meet_again(&mut tx, &hash, arrival).await?;
                 Added::Duplicate(known)
             }
             (None, Some((source, measures))) => {
-                Added::New(insert(&mut tx, &hash, location, source.facts(), measures, arrival).await?)
+                Added::New(insert(&mut tx, &hash, source.facts(), measures, arrival).await?)
             }
             (None, None) => anyhow::bail!("the item was erased while it was being added again"),
         };
+        let (path, stamp) = location.as_ref().map(|it| (it.path.as_os_str().as_bytes(), &it.stamp)).unzip();
+        sqlx::query!("UPDATE items SET location = ?, stamp = ? WHERE hash = ?", path, stamp, hash)
+            .execute(tx.conn())
+            .await?;
         tx.commit().await?;
         Ok(added)
     }
 }
 
 /// A copy may know what the first did not. Posting a withdrawn item again brings it back; importing does not.
-async fn meet_again(
-    tx: &mut Tx,
-    hash: &BlobHash,
-    location: Option<&[u8]>,
-    arrival: &Arrival,
-) -> sqlx::Result<()> {
+async fn meet_again(tx: &mut Tx, hash: &BlobHash, arrival: &Arrival) -> sqlx::Result<()> {
     let (posted_at, date) = (arrival.posted.then(|| tx.now()), arrival.sidecar_date.map(String::from));
     sqlx::query!(
-        "UPDATE items SET location = ?2, posted_at = coalesce(?3, posted_at),
-                          withdrawn_at = iif(?3 IS NULL, withdrawn_at, NULL),
-                          taken_source = coalesce(taken_source, iif(?4 IS NULL, NULL, 'sidecar')),
-                          taken_at = coalesce(taken_at, ?4)
+        "UPDATE items SET posted_at = coalesce(?2, posted_at),
+                          withdrawn_at = iif(?2 IS NULL, withdrawn_at, NULL),
+                          taken_source = coalesce(taken_source, iif(?3 IS NULL, NULL, 'sidecar')),
+                          taken_at = coalesce(taken_at, ?3)
          WHERE hash = ?1",
         hash,
-        location,
         posted_at,
         date
     )
@@ -121,7 +131,6 @@ async fn meet_again(
 async fn insert(
     tx: &mut Tx,
     hash: &BlobHash,
-    location: Option<&[u8]>,
     facts: &Facts,
     measures: Measures,
     arrival: &Arrival,
@@ -136,14 +145,13 @@ async fn insert(
     let (now, facts_json, measures) = (tx.now(), Json(facts), Json(measures));
     let posted_at = arrival.posted.then_some(now);
     let id = sqlx::query_scalar!(
-        r#"INSERT INTO items (hash, name, facts, measures, location, taken_at, taken_source, taken_second, likeness,
+        r#"INSERT INTO items (hash, name, facts, measures, taken_at, taken_source, taken_second, likeness,
                               added_at, posted_at, live_photo_id, pair_key)
-           VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id AS "id!: ItemId""#,
+           VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id AS "id!: ItemId""#,
         hash,
         arrival.name,
         facts_json,
         measures,
-        location,
         taken_at,
         taken_source,
         taken_second,

@@ -2,7 +2,8 @@
 
 use std::ffi::OsString;
 use std::os::unix::ffi::OsStringExt;
-use std::path::PathBuf;
+use std::os::unix::fs::MetadataExt;
+use std::path::{Path, PathBuf};
 
 use media::measure::Measures;
 use media::{CaptureTime, Facts, Region};
@@ -23,7 +24,7 @@ pub struct Item {
     pub facts: Facts,
     pub measures: Measures,
     #[serde(skip)]
-    pub location: Option<PathBuf>,
+    pub(crate) location: Option<Location>,
     pub taken_at: Option<CaptureTime>,
     pub added_at: Millis,
     pub posted: bool,
@@ -34,6 +35,19 @@ pub struct Item {
     /// The pets in it, by name.
     pub cast: Vec<String>,
     pub description: Option<String>,
+}
+
+/// A file indexed where it lies, as it was when it was read.
+#[derive(Clone, Debug)]
+pub(crate) struct Location {
+    pub path: PathBuf,
+    pub stamp: String,
+}
+
+/// Changes when a file does, without anyone having to read it.
+pub(crate) fn stamp_of(path: &Path) -> std::io::Result<String> {
+    let file = path.metadata()?;
+    Ok(format!("{} {}.{}", file.len(), file.mtime(), file.mtime_nsec()))
 }
 
 impl Item {
@@ -47,7 +61,7 @@ pub async fn get(conn: &mut SqliteConnection, ids: &[ItemId]) -> sqlx::Result<Ve
     let ids = Json(ids);
     let rows = sqlx::query!(
         r#"SELECT item.id AS "id!", hash AS "hash!", name AS "name!", facts AS "facts!: Json<Facts>",
-                  measures AS "measures!: Json<Measures>", location, taken_at, added_at AS "added_at!",
+                  measures AS "measures!: Json<Measures>", location, stamp, taken_at, added_at AS "added_at!",
                   posted_at, withdrawn_at, group_id AS "group_id!", seen AS "seen?: Json<Seen>",
                   (SELECT json_group_array(name) FROM appearances JOIN members ON members.id = member_id
                    WHERE item_id = item.id AND role = 'pet') AS "cast!: Json<Vec<String>>",
@@ -65,7 +79,10 @@ pub async fn get(conn: &mut SqliteConnection, ids: &[ItemId]) -> sqlx::Result<Ve
         name: row.name,
         facts: row.facts.0,
         measures: row.measures.0,
-        location: row.location.map(|bytes| OsString::from_vec(bytes).into()),
+        location: row
+            .location
+            .zip(row.stamp)
+            .map(|(path, stamp)| Location { path: OsString::from_vec(path).into(), stamp }),
         taken_at: row.taken_at.and_then(|text| text.parse().ok()),
         added_at: Millis(row.added_at),
         posted: row.posted_at.is_some(),

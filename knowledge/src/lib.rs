@@ -56,12 +56,15 @@ impl Library {
     }
 
     pub fn path_of(&self, item: &Item) -> PathBuf {
-        item.location.clone().unwrap_or_else(|| self.store.blobs.path(&item.hash))
+        item.location
+            .as_ref()
+            .map_or_else(|| self.store.blobs.path(&item.hash), |location| location.path.clone())
     }
 
-    /// False for an item indexed where it lies, once its drive is unplugged.
+    /// False for an item indexed where it lies, once its drive is unplugged or its file has changed.
     pub fn is_available(&self, item: &Item) -> bool {
-        self.path_of(item).is_file()
+        items::stamp_of(&self.path_of(item))
+            .is_ok_and(|now| item.location.as_ref().is_none_or(|then| then.stamp == now))
     }
 
     /// Gives back the memory of the models and the index, if they have not been used lately.

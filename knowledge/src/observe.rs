@@ -3,13 +3,13 @@
 use std::path::Path;
 
 use media::measure::Measures;
-use media::{Cancel, Region, RgbImage, Source};
+use media::{Cancel, Kind, Region, RgbImage, Source};
 use models::{Activity, Bounds, Embedding, Place, Sight, Species, Topic};
 use serde::{Deserialize, Serialize};
 use sqlx::types::Json;
 use store::Tx;
 
-use crate::{Eyes, Eyesight, ItemId, Library, cast, items};
+use crate::{Eyes, Eyesight, Item, ItemId, Library, cast, items};
 
 const SAMPLES_A_SECOND: f64 = 1.0;
 const MOST_SAMPLES: f64 = 24.0;
@@ -99,6 +99,29 @@ impl Library {
             .inspect_ok(|_| on_each())
             .try_fold(0, async |count, observed| Ok(count + usize::from(observed)))
             .await
+    }
+
+    /// A stretch of a long clip, sampled as finely as a short one. `None` if there is no more to see.
+    pub async fn look_closer(&self, id: ItemId, stretch: (f64, f64)) -> anyhow::Result<Option<Seen>> {
+        let item = items::one(&mut *self.store.db.read().await?, id).await?;
+        let is_long = |item: &Item| {
+            item.facts.kind == Kind::Clip && item.facts.seconds > Some(MOST_SAMPLES / SAMPLES_A_SECOND)
+        };
+        let Some(item) = item.filter(|item| is_long(item) && self.eyes.state() == Eyesight::Ready) else {
+            return Ok(None);
+        };
+        let (eyes, path) = (self.eyes.clone(), self.path_of(&item));
+        store::blocking(move || eyes.glance(&path, stretch)).await?.map(Some)
+    }
+
+    pub fn may_use(&self, posted: bool, seen: &Seen) -> bool {
+        self.permits(posted, Some(seen.topic == Topic::Document), Some(seen.people))
+    }
+
+    /// The privacy rule. `document` and `people` are `None` until the item has been observed.
+    pub(crate) fn permits(&self, posted: bool, document: Option<bool>, people: Option<bool>) -> bool {
+        document != Some(true)
+            && (posted || people.is_some_and(|people| !people || self.settings.use_imported_people))
     }
 
     async fn observe_one(&self, id: ItemId) -> anyhow::Result<bool> {

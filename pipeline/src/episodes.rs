@@ -37,6 +37,7 @@ pub struct Episode {
     pub state: State,
     pub current_version: Option<VersionId>,
     pub decision: Option<DecisionId>,
+    pub decided_at: Option<Millis>,
     pub created_at: Millis,
 }
 
@@ -72,7 +73,8 @@ async fn select(
         Episode,
         r#"SELECT id AS "id!: EpisodeId", idea, audience AS "audience: Audience", state AS "state: State",
                   current_version AS "current_version: VersionId", decision_id AS "decision: DecisionId", created_at,
-                  (SELECT short ->> 'title' FROM versions WHERE id = current_version) AS "title?: String"
+                  (SELECT short ->> 'title' FROM versions WHERE id = current_version) AS "title?: String",
+                  (SELECT decided_at FROM decisions WHERE id = decision_id) AS "decided_at?: Millis"
            FROM episodes WHERE id BETWEEN ?1 AND ?2 AND (?3 IS NULL OR audience = ?3) ORDER BY id"#,
         ids.0,
         ids.1,

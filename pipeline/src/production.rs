@@ -110,7 +110,7 @@ impl Production<'_> {
                 Err(Stop::Failed(failure)) => {
                     return Ok(last_failure.filter(|it| matches!(it, Failure::Defect(_))).or(Some(failure)));
                 }
-                Err(Stop::Unreadable(cut)) => anyhow::bail!("the footage of cut {} cannot be read", cut + 1),
+                Err(Stop::Unusable(cut)) => anyhow::bail!("the footage of cut {} cannot be read", cut + 1),
                 Err(Stop::Fault(error)) => return Err(error),
             }
         }
@@ -126,8 +126,11 @@ impl Production<'_> {
         let script = steps.run(Writer::new(&self.episode.idea, &concept, brief, settings)).await?;
         let board = steps.run(Storyboarder::new(&concept, &script, brief, settings)).await?;
         let directions = steps.run(Director::new(&concept, &script, &board, brief)).await?;
-        let cuts = steps.run(Camera { concept: &concept, directions: &directions }).await?;
         let items: Vec<_> = directions.iter().map(|direction| direction.item).collect();
+        let filmed = match steps.run(Camera { concept: &concept, directions: &directions }).await {
+            Err(Stop::Unusable(cut)) => return Ok(self.replace(items.get(cut), Failure::TooLittleFootage)),
+            other => other?,
+        };
 
         if !self.announce(Stage::Editing).await? {
             return Ok(Attempt::Over);
@@ -137,13 +140,13 @@ impl Production<'_> {
             concept: &concept,
             script: &script,
             board: &board,
-            cuts: &cuts,
+            cuts: &filmed.cuts,
             items: &items,
             music_take: brief.music_take,
             seed: brief.seed,
         };
         let edit = match steps.run(editor).await {
-            Err(Stop::Unreadable(cut)) => {
+            Err(Stop::Unusable(cut)) => {
                 return Ok(
                     self.replace(items.get(cut), Failure::Trouble("its footage cannot be read".into()))
                 );
@@ -172,10 +175,7 @@ impl Production<'_> {
             checks: review.checks,
             fit: concept.fit,
             eyesight: concept.eyesight,
-            shows_people: concept
-                .footage
-                .iter()
-                .any(|item| item.seen.as_ref().is_some_and(|seen| seen.people)),
+            shows_people: filmed.shows_people,
             has_clip_sound: concept.footage.iter().any(|item| item.facts.has_sound),
             items,
         };

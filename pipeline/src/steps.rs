@@ -30,8 +30,8 @@ pub(crate) trait Role: Serialize + Sync {
 pub(crate) enum Stop {
     /// Trying again cannot help.
     Failed(Failure),
-    /// This cut's file has gone or is damaged.
-    Unreadable(usize),
+    /// This cut's file has gone, is damaged, or turns out to show what it must not.
+    Unusable(usize),
     /// The machine is at fault, so the job is tried again.
     Fault(anyhow::Error),
 }

@@ -27,7 +27,7 @@ impl Import {
     pub async fn run(self, studio: &Studio, json: bool) -> anyhow::Result<Report> {
         let library = &studio.library;
         let will_observe = !self.no_observe && library.eyes.state() != Eyesight::Off;
-        let estimate = library.estimate(&self.paths).await?;
+        let estimate = library.estimate(&self.paths, self.manner()).await?;
         let (needed, free) = (HumanBytes(estimate.new_bytes), HumanBytes(estimate.free_bytes));
         let space = if self.in_place {
             "no space, as they stay where they are".into()
@@ -64,12 +64,14 @@ impl Import {
         Ok(Report::already_printed(outcome.unwrap_or(false)))
     }
 
+    fn manner(&self) -> Manner {
+        Manner { in_place: self.in_place, ..Manner::default() }
+    }
+
     /// Returns how many were refused.
     async fn store(&self, library: &Library, files: u64, listing: &mut Listing) -> anyhow::Result<u64> {
         let (bar, mut counts) = (progress_bar("Storing", files), [0; 3]);
-        let mut imports = std::pin::pin!(
-            library.import(&self.paths, Manner { in_place: self.in_place, ..Manner::default() })
-        );
+        let mut imports = std::pin::pin!(library.import(&self.paths, self.manner()));
         while let Some(imported) = imports.try_next().await? {
             let entry = json!({"path": imported.path.to_string_lossy(), "status": imported.status, "reason": imported.reason});
             listing.add(&entry, || {

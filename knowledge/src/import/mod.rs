@@ -19,6 +19,7 @@ use self::sidecar::{Sidecar, Sidecars};
 use self::walk::{Found, Obstacle, walk};
 use crate::add::Original;
 use crate::facts::{self, Teller};
+use crate::items::{Location, stamp_of};
 use crate::{Added, Arrival, ItemId, Library};
 
 /// Room that an import leaves for the database and for renders.
@@ -81,16 +82,16 @@ pub fn files_in(folder: &Path) -> impl Iterator<Item = PathBuf> {
 }
 
 impl Library {
-    pub async fn estimate(&self, roots: &[PathBuf]) -> anyhow::Result<Estimate> {
+    pub async fn estimate(&self, roots: &[PathBuf], manner: Manner) -> anyhow::Result<Estimate> {
         let mut estimate =
             Estimate { free_bytes: store::files::free_space(self.store.home.root())?, ..Estimate::default() };
         for found in walk(roots.to_vec(), self.store.home.root().to_owned()) {
             estimate.files += 1;
-            if let Ok(state) = found.state
-                && self.earlier_result(&std::path::absolute(&found.path)?, state).await?.is_none()
+            if let (Ok((bytes, _)), Ok(location)) = (found.state, locate(&found.path))
+                && self.earlier_result(&location, manner).await?.is_none()
             {
                 estimate.new_files += 1;
-                estimate.new_bytes += state.0;
+                estimate.new_bytes += bytes;
             }
         }
         Ok(estimate)
@@ -125,35 +126,39 @@ impl Library {
             item,
         };
         let refused = |why: &dyn ToString| Ok(report(Status::Refused, Some(why.to_string()), None));
-        let state = match found.state.as_ref() {
-            Ok(state) => *state,
-            Err(obstacle) => return refused(obstacle),
+        let (bytes, location) = match (&found.state, locate(&found.path)) {
+            (Ok((bytes, _)), Ok(location)) => (*bytes, location),
+            (Err(obstacle), _) => return refused(obstacle),
+            (_, Err(error)) => return refused(&Obstacle::Unreadable(error.to_string())),
         };
-        let path = std::path::absolute(&found.path)?;
-        match self.earlier_result(&path, state).await?.filter(|_| !manner.posted) {
-            Some(Some(refusal)) => return refused(&refusal),
-            Some(None) => return Ok(report(Status::Duplicate, None, None)),
+        match self.earlier_result(&location, manner).await?.filter(|_| !manner.posted) {
+            Some(Earlier::Refused(refusal)) => return refused(&refusal),
+            Some(Earlier::Forgotten) => {
+                return refused(&"it was erased from the library on request; post it to bring it back");
+            }
+            Some(Earlier::Kept) => return Ok(report(Status::Duplicate, None, None)),
             None => {}
         }
-        if let Err(error) = File::open(&path) {
-            return refused(&Obstacle::Unreadable(error.to_string()));
-        }
 
+        let path = &location.path;
         let arrival = Arrival {
             name: path.file_name().unwrap_or_default().to_string_lossy().into_owned(),
             posted: manner.posted,
-            batch: store::files::folder_of(&path).to_string_lossy().into_owned(),
+            batch: store::files::folder_of(path).to_string_lossy().into_owned(),
             sidecar_date: sidecar.date,
         };
-        let added = match self.take(path.clone(), state.0, manner).await? {
-            Ok(original) => self.add_original(original, &arrival).await?,
-            Err(media::Error::Refused(refusal)) => Added::Refused(refusal),
+        let (added, hash) = match self.take(location.clone(), bytes, manner).await? {
+            Ok(original) => {
+                let hash = original.hash();
+                (self.add_original(original, &arrival).await?, Some(hash))
+            }
+            Err(media::Error::Refused(refusal)) => (Added::Refused(refusal), None),
             Err(media::Error::Io(error)) if error.kind() != std::io::ErrorKind::StorageFull => {
                 return refused(&Obstacle::Unreadable(error.to_string()));
             }
             Err(error) => return Err(error.into()),
         };
-        self.remember(&path, state, &added, sidecar.description).await?;
+        self.remember(&location, hash, &added, sidecar.description).await?;
         match added {
             Added::New(item) => Ok(report(Status::Added, None, Some(item))),
             Added::Duplicate(item) => Ok(report(Status::Duplicate, None, Some(item))),
@@ -163,7 +168,7 @@ impl Library {
 
     async fn take(
         &self,
-        path: PathBuf,
+        location: Location,
         bytes: u64,
         manner: Manner,
     ) -> anyhow::Result<media::Result<Original>> {
@@ -171,11 +176,12 @@ impl Library {
         const LARGE: u64 = 64 << 20;
         let blobs = self.store.blobs.clone();
         store::blocking(move || {
+            let path = location.path.clone();
             if bytes > LARGE {
                 Source::probe(&path)?;
             }
             if manner.in_place {
-                return Ok(Original::InPlace(path.clone(), BlobHash::of_file(&path)?));
+                return Ok(Original::InPlace(location, BlobHash::of_file(&path)?));
             }
             let mut copy = blobs.writer()?;
             std::io::copy(&mut BufReader::with_capacity(1 << 18, File::open(&path)?), &mut copy)?;
@@ -184,29 +190,34 @@ impl Library {
         .await
     }
 
-    /// `Some` if this very file was looked at before, holding the refusal if there was one.
-    async fn earlier_result(
-        &self,
-        path: &Path,
-        (bytes, modified_at): (u64, Millis),
-    ) -> sqlx::Result<Option<Option<Refusal>>> {
-        let (path, bytes) = (path.as_os_str().as_bytes(), bytes.cast_signed());
-        let earlier = sqlx::query_scalar!(
-            r#"SELECT refusal AS "refusal: Json<Refusal>" FROM imported_files WHERE path = ? AND bytes = ? AND modified_at = ?"#,
+    /// What became of this very file before, unless it has to be read again: to be copied after all,
+    /// or because its item now points elsewhere.
+    async fn earlier_result(&self, file: &Location, manner: Manner) -> sqlx::Result<Option<Earlier>> {
+        let path = file.path.as_os_str().as_bytes();
+        let earlier = sqlx::query!(
+            r#"SELECT refusal AS "refusal: Json<Refusal>", items.id AS "item?", location, items.stamp
+               FROM imported_files LEFT JOIN items USING (hash) WHERE path = ? AND imported_files.stamp = ?"#,
             path,
-            bytes,
-            modified_at
+            file.stamp
         );
-        Ok(earlier
-            .fetch_optional(&mut *self.store.db.read().await?)
-            .await?
-            .map(|refusal| refusal.map(|json| json.0)))
+        let Some(earlier) = earlier.fetch_optional(&mut *self.store.db.read().await?).await? else {
+            return Ok(None);
+        };
+        let lies_here =
+            earlier.location.as_deref() == Some(path) && earlier.stamp.as_ref() == Some(&file.stamp);
+        Ok(match (earlier.refusal, earlier.item) {
+            (Some(refusal), _) => Some(Earlier::Refused(refusal.0)),
+            (None, None) => Some(Earlier::Forgotten),
+            (None, Some(_)) => {
+                (earlier.location.is_none() || manner.in_place && lies_here).then_some(Earlier::Kept)
+            }
+        })
     }
 
     async fn remember(
         &self,
-        path: &Path,
-        (bytes, modified_at): (u64, Millis),
+        file: &Location,
+        hash: Option<BlobHash>,
         added: &Added,
         words: Option<String>,
     ) -> sqlx::Result<()> {
@@ -215,16 +226,26 @@ impl Library {
             facts::describe(&mut tx, *item, &words, Teller::unasked("sidecar")).await?;
         }
         let refusal = if let Added::Refused(refusal) = added { Some(Json(refusal)) } else { None };
-        let (path, bytes) = (path.as_os_str().as_bytes(), bytes.cast_signed());
+        let path = file.path.as_os_str().as_bytes();
         sqlx::query!(
             "INSERT OR REPLACE INTO imported_files VALUES (?, ?, ?, ?)",
             path,
-            bytes,
-            modified_at,
+            file.stamp,
+            hash,
             refusal
         )
         .execute(tx.conn())
         .await?;
         tx.commit().await
     }
+}
+
+enum Earlier {
+    Kept,
+    Refused(Refusal),
+    Forgotten,
+}
+
+fn locate(path: &Path) -> std::io::Result<Location> {
+    Ok(Location { path: std::path::absolute(path)?, stamp: stamp_of(path)? })
 }

@@ -90,14 +90,12 @@ impl Library {
                 index.entries.remove(&id);
                 continue;
             }
-            let cleared = row.people.is_some_and(|people| !people || self.settings.use_imported_people);
             let resolution = (row.facts.size.pixels() as f64 / ENOUGH_PIXELS).min(1.0).powf(0.15);
             let entry = Entry {
                 id,
                 group: ItemId(row.group_id),
                 usable: row.withdrawn_at.is_none()
-                    && row.document != Some(true)
-                    && (row.posted_at.is_some() || cleared),
+                    && self.permits(row.posted_at.is_some(), row.document, row.people),
                 posted_at: row.posted_at.map(Millis),
                 used_at: row.used_at.map(Millis),
                 date: row

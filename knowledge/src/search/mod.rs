@@ -32,6 +32,8 @@ pub enum Scope {
 pub struct Hit {
     pub id: ItemId,
     pub group: ItemId,
+    /// Has the pets that were asked for.
+    pub has_who: bool,
     /// Has the pets and the dates that were asked for.
     pub qualifies: bool,
     /// Qualifies, and shows what was asked for, as far as can be told.
@@ -94,7 +96,12 @@ fn judge(entry: &Entry, query: &Query, meaning: Option<&Embedding>) -> Hit {
     let has_member = query.members.iter().any(|member| {
         entry.cast.contains(&member.id) || entry.cast.is_empty() && mentions(&member.name.to_lowercase())
     });
-    let has_species = query.species.iter().any(|wanted| species == Some(*wanted) || entry.observed.is_none());
+    let has_species = match &entry.observed {
+        Some(_) => species.is_some_and(|species| query.species.contains(&species)),
+        None => {
+            entry.cast.is_empty() || entry.cast.iter().any(|member| query.of_those_species.contains(member))
+        }
+    };
     let has_who = has_member || query.members.is_empty() && (has_species || query.species.is_empty());
     let qualifies = has_who && query.when.is_none_or(|when| entry.date.is_some_and(|date| when.holds(date)));
 
@@ -112,6 +119,7 @@ fn judge(entry: &Entry, query: &Query, meaning: Option<&Embedding>) -> Hit {
     Hit {
         id: entry.id,
         group: entry.group,
+        has_who,
         qualifies,
         matches: qualifies && (query.keywords.is_empty() || shows_it || said >= 0.5),
         relevance: looks + said * WORDS_WEIGHT,

@@ -4,16 +4,14 @@ use jiff::ToSpan;
 use jiff::civil::Date;
 use models::Species;
 
-use crate::cast::{Member, Role, fold, species_named};
+use crate::cast::{Member, MemberId, Role, fold, species_named};
 use crate::told::month_named;
 
 /// Words that ask for a video without saying what is in it.
 const FILLER: &str = "a an the of and in on at from with our my is to for about please make video videos photo photos picture \
     pictures clip clips short some s 우리 영상 동영상 사진 만들어줘 만들어 주세요";
-const PARTICLES: [&str; 16] = [
-    "이랑", "이가", "이는", "이의", "하고", "에서", "랑", "와", "과", "이", "가", "은", "는", "을", "를",
-    "의",
-];
+const PARTICLES: [&str; 16] =
+    ["하고", "에서", "에게", "한테", "랑", "와", "과", "이", "가", "은", "는", "을", "를", "의", "도", "만"];
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum When {
@@ -39,6 +37,7 @@ impl When {
 pub struct Query {
     pub members: Vec<Member>,
     pub species: Vec<Species>,
+    pub of_those_species: Vec<MemberId>,
     pub when: Option<When>,
     /// The words that are none of those.
     pub keywords: Vec<String>,
@@ -56,8 +55,10 @@ impl Query {
         longest_first.sort_by_key(|member| std::cmp::Reverse(member.name.len()));
         for member in longest_first {
             let name = fold(&member.name).replace(|letter: char| !letter.is_alphanumeric(), " ");
+            // A Korean name that ends in a consonant often takes 이 before its particle.
+            let endings = [" s", "s", ""].iter().chain(&PARTICLES);
             let mut forms =
-                ["", "s", " s"].iter().rev().chain(&PARTICLES).map(|ending| format!(" {name}{ending} "));
+                endings.flat_map(|ending| [format!(" {name}{ending} "), format!(" {name}이{ending} ")]);
             if let Some(form) = forms.find(|form| text.contains(form)) {
                 // Props and rooms are left as words, which is how the model finds them.
                 if member.role == Role::Pet {
@@ -78,6 +79,10 @@ impl Query {
                 None => query.keywords.push(word.to_owned()),
             }
         }
+        let is_of_those = |member: &&Member| {
+            query.species.iter().any(|species| member.kind.as_deref() == Some(species.noun()))
+        };
+        query.of_those_species = cast.iter().filter(is_of_those).map(|member| member.id).collect();
         query.phrase = text.replace('\0', " ").split_whitespace().collect::<Vec<_>>().join(" ");
         query
     }
@@ -160,7 +165,6 @@ mod tests {
     use jiff::civil::date;
 
     use super::*;
-    use crate::cast::MemberId;
 
     fn parse(text: &str) -> Query {
         let pet = |id, name: &str| Member {

@@ -76,7 +76,10 @@ async fn pictures_for(
         .filter(|item| item.seen.as_ref().is_some_and(|seen| seen.species().is_some()))
         .collect();
     if introduction.role == Role::Pet && !with_pets.is_empty() {
-        return Ok(with_pets.iter().map(|item| item.id).collect());
+        // "This is splendid" must not rename a pet that is already known.
+        let believed =
+            with_pets.iter().filter(|item| is_sure || introduction.looks_like_a_name || item.cast.is_empty());
+        return Ok(believed.map(|item| item.id).collect());
     }
     let believed =
         pictures.iter().filter(|item| is_sure || item.seen.is_none() && introduction.looks_like_a_name);

@@ -22,7 +22,7 @@ macro_rules! pattern {
 const NOT_NAMES: &str = "a an the my our his her their it me him them us you so very too not how what why where when who for from at in on \
     lovely cute sweet great nice funny beautiful adorable amazing wonderful good bad better best new old today yesterday \
     gorgeous precious hilarious perfect awesome fun cool crazy sad weird silly mine home true it's just really all one \
-    here there grandma grandpa granny mum mom dad nana papa 뭐 누구 우리 정말 진짜 너무 할머니 할아버지 엄마 아빠";
+    here there grandma grandpa granny mum mom dad nana papa 대박 최고 뭐 누구 우리 정말 진짜 너무 할머니 할아버지 엄마 아빠";
 const ROOMS: &str = "kitchen garden yard backyard bedroom bathroom room porch balcony hall study 거실 부엌 주방 마당 안방 베란다 정원";
 const MONTHS: [&str; 12] = [
     "january",
@@ -95,6 +95,12 @@ fn english_introduction(sentence: &str) -> Option<Introduction> {
         } else {
             (words.len() == 1).then(|| part.trim().to_owned())?
         };
+        // After a capitalised name, as in "Mochi, asleep", a word in lower case is not another.
+        let is_an_adjective =
+            pattern!(r"^\w{3,}(?:ing|ous|ful|ble|ic|ive|ant|ent|less|est)$|^asleep$").is_match(&name);
+        if capitalised == 0 && (is_an_adjective || names.starts_with(char::is_uppercase)) {
+            return None;
+        }
         looks_like_a_name |= capitalised > 0;
         as_name(&name)
     };
@@ -255,6 +261,8 @@ mod tests {
             ("This is our new kitten, Mochi", "Pet Mochi Some(Cat)"),
             ("Here’s Bori, our dog", "Pet Bori Some(Dog)"),
             ("This is Mochi on the sofa", "Pet Mochi None"),
+            ("This is Mochi, napping", "Pet Mochi None"),
+            ("this is mochi, asleep", "Pet Mochi None"),
             ("Meet Mochi and Bori", "Pet Mochi+Bori None"),
             ("This is Mochi’s bed", "Prop Mochi's bed None"),
             ("this is our living room", "Room living room None"),
@@ -268,6 +276,9 @@ mod tests {
         for words in [
             "This is lovely",
             "This is so cute",
+            "This is fantastic",
+            "That's ridiculous",
+            "이건 대박이야",
             "This is my cat",
             "Is this Mochi?",
             "this is what she does",

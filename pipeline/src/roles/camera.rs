@@ -4,7 +4,7 @@ use anyhow::ensure;
 use knowledge::{Item, Moment};
 use media::timeline::{Cut, Framing, Sighting, seconds_of};
 use media::{Kind, Region};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::director::Direction;
 use super::planner::Concept;
@@ -24,17 +24,49 @@ pub(crate) struct Camera<'a> {
     pub directions: &'a [Direction],
 }
 
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Filmed {
+    /// Without their words, which the editor adds.
+    pub cuts: Vec<Cut>,
+    pub shows_people: bool,
+}
+
 impl Role for Camera<'_> {
     const NAME: &'static str = "camera";
-    /// Without their words, which the editor adds.
-    type Output = Vec<Cut>;
+    type Output = Filmed;
 
-    async fn perform(&self, _: &Studio) -> Result<Vec<Cut>, Stop> {
-        let item = |direction: &Direction| self.concept.footage.iter().find(|item| item.id == direction.item);
-        Ok(self.directions.iter().filter_map(|direction| Some(film(item(direction)?, direction))).collect())
+    async fn perform(&self, studio: &Studio) -> Result<Filmed, Stop> {
+        let mut filmed = Filmed { cuts: Vec::new(), shows_people: false };
+        for (index, direction) in self.directions.iter().enumerate() {
+            let item = self
+                .concept
+                .footage
+                .iter()
+                .find(|item| item.id == direction.item)
+                .ok_or(Stop::Unusable(index))?;
+            let mut cut = trim(item, direction);
+            // A long clip was sampled too thinly to say who is in these few seconds, or where.
+            let closely = studio
+                .library
+                .look_closer(item.id, (cut.start, cut.start + cut.seconds * cut.speed()))
+                .await?;
+            if closely.as_ref().is_some_and(|seen| !studio.library.may_use(item.posted, seen)) {
+                return Err(Stop::Unusable(index));
+            }
+            filmed.shows_people |= closely.iter().chain(&item.seen).any(|seen| seen.people);
+            aim(
+                &mut cut,
+                item.facts.kind,
+                closely.as_ref().or(item.seen.as_ref()).map_or(&[], |seen| &seen.moments),
+            );
+            cut.framing =
+                Framing::best_for(item.facts.size, cut.crop, cut.subject.or_else(|| typical(&cut.path)));
+            filmed.cuts.push(cut);
+        }
+        Ok(filmed)
     }
 
-    fn gate(&self, cuts: &Vec<Cut>) -> anyhow::Result<()> {
+    fn gate(&self, Filmed { cuts, .. }: &Filmed) -> anyhow::Result<()> {
         ensure!(cuts.len() == self.directions.len(), "a shot was not filmed");
         let overlap =
             |a: &Cut, b: &Cut| a.source == b.source && a.start + a.seconds * a.speed() > b.start + 0.01;
@@ -48,13 +80,13 @@ impl Role for Camera<'_> {
         Ok(())
     }
 
-    fn summary(&self, cuts: &Vec<Cut>) -> String {
+    fn summary(&self, Filmed { cuts, .. }: &Filmed) -> String {
         let shots = cuts.iter().map(|cut| format!("{:?} from {:.1} s", cut.framing, cut.start));
         shots.collect::<Vec<_>>().join(", ")
     }
 }
 
-fn film(item: &Item, direction: &Direction) -> Cut {
+fn trim(item: &Item, direction: &Direction) -> Cut {
     let (panel, content) = (direction.panel, item.measures.content);
     let mut cut = Cut {
         source: item.hash.0.clone().into(),
@@ -73,8 +105,6 @@ fn film(item: &Item, direction: &Direction) -> Cut {
         let length = cut.seconds * cut.speed();
         cut.start = best_start(moments, room * part as f64, (room - length).max(0.0), length);
     }
-    aim(&mut cut, item.facts.kind, moments);
-    cut.framing = Framing::best_for(item.facts.size, cut.crop, cut.subject.or_else(|| typical(&cut.path)));
     cut
 }
 

@@ -24,7 +24,7 @@ pub(super) enum Tier {
     Passable,
     /// What was asked for, but the family has asked to see something else.
     Seen,
-    /// The right pet and dates, doing something else.
+    /// The right pet, at another time or doing something else.
     Near,
     Far,
 }
@@ -72,7 +72,7 @@ impl Casting<'_> {
                 !is_wanted && !self.is_specific && self.is_out_of_season(hit),
             ];
             let flaws = flaws.into_iter().filter(|flaw| *flaw).count();
-            let tier = match (hit.qualifies, hit.matches && hit.relevance >= best - RELEVANCE_SPREAD) {
+            let tier = match (hit.has_who, hit.matches && hit.relevance >= best - RELEVANCE_SPREAD) {
                 (_, true) if self.seen.contains(&hit.id) => Tier::Seen,
                 (_, true) if flaws == 0 => Tier::Good,
                 (_, true) => Tier::Passable,
@@ -81,8 +81,9 @@ impl Casting<'_> {
                 (true, false) => Tier::Near,
                 (false, false) => Tier::Far,
             };
-            let favour = f32::from(u8::from(is_wanted) + 3 * u8::from(self.with.contains(&hit.id)))
-                - 2.0 * f32::from(u8::from(self.seen.contains(&hit.id)));
+            let favour = f32::from(
+                u8::from(is_wanted) + 3 * u8::from(self.with.contains(&hit.id)) + 2 * u8::from(hit.qualifies),
+            ) - 2.0 * f32::from(u8::from(self.seen.contains(&hit.id)));
             ranked.push((
                 tier,
                 30.0 * hit.relevance
@@ -119,6 +120,7 @@ mod tests {
         Hit {
             id,
             group: id,
+            has_who: true,
             qualifies: true,
             matches: true,
             relevance: 0.0,

@@ -132,7 +132,7 @@ impl Role for Editor<'_> {
         match rendered.await? {
             Ok((video, cover)) => Ok(Edit { timeline, video, cover }),
             Err(media::Error::Timeline(Fault { part: Part::Cut(cut), cause: Cause::Unreadable(..) })) => {
-                Err(Stop::Unreadable(cut))
+                Err(Stop::Unusable(cut))
             }
             Err(media::Error::Timeline(fault)) => Err(Stop::Failed(Failure::Trouble(fault.to_string()))),
             Err(error) => Err(error.into()),

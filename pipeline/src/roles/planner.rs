@@ -8,7 +8,7 @@ use jiff::civil::Date;
 use knowledge::cast::{self, Member};
 use knowledge::questions::Question;
 use knowledge::search::{Hit, Query, Scope, When};
-use knowledge::{Eyesight, Item, ItemId, Topic, items};
+use knowledge::{Eyesight, Item, ItemId, items};
 use media::Kind;
 use media::timeline::Occasion;
 use rand::RngExt;
@@ -259,8 +259,9 @@ async fn choose(studio: &Studio, ranked: &[(Tier, Hit)]) -> anyhow::Result<Vec<(
         studio.library.observe(&[hit.id], || ()).await?;
         let item = items::one(&mut *studio.store.db.read().await?, hit.id).await?;
         let is_usable = |item: &Item| {
-            let is_document = item.seen.as_ref().is_some_and(|seen| seen.topic == Topic::Document);
-            shots_in(item) > 0 && !is_document && studio.library.is_available(item)
+            let is_permitted =
+                item.seen.as_ref().is_none_or(|seen| studio.library.may_use(item.posted, seen));
+            shots_in(item) > 0 && is_permitted && studio.library.is_available(item)
         };
         chosen.extend(item.filter(is_usable).map(|item| (item, *tier)));
     }

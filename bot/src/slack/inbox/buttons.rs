@@ -86,6 +86,10 @@ impl Turn<'_> {
 
     async fn erase(&mut self, files: &Files) -> anyhow::Result<()> {
         let items = files.items(&mut self.tx).await?;
+        // The question may have been overtaken by "use them after all".
+        if knowledge::items::unusable(&mut self.tx, &items).await?.len() < items.len() {
+            return self.whisper("old-button").await;
+        }
         self.bot.studio.forget(&mut self.tx, &items).await?;
         self.reply(Message::saying(&self.word("erased"))).await
     }

@@ -12,8 +12,9 @@ use crate::slack::message::{Button, Message};
 
 /// A picker shows the newest few.
 const MOST_CHOICES: usize = 10;
-/// With nothing waiting, `/veto` means a video kept as lately as this.
-const LATELY: Duration = Duration::from_hours(24);
+/// `/veto` may mean a video that was kept this lately, or with nothing waiting, earlier today.
+const KEPT_JUST_NOW: Duration = Duration::from_mins(15);
+const KEPT_TODAY: Duration = Duration::from_hours(24);
 /// In characters. It has to fit into a button's value.
 const LONGEST_REASON: usize = 250;
 
@@ -101,21 +102,19 @@ impl Turn<'_> {
 
     async fn veto(&mut self, reason: &str) -> anyhow::Result<()> {
         let reason = Some(shorten(reason, LONGEST_REASON)).filter(|reason| !reason.is_empty());
-        let (mut meant, all) = (Vec::new(), self.episodes().await?);
-        meant
-            .extend(all.iter().filter(|episode| {
-                matches!(episode.state, State::Making | State::InReview | State::Revising)
-            }));
-        let mut is_clear = meant.len() == 1;
+        let all = self.episodes().await?;
+        let in_states =
+            |states: &'static [State]| all.iter().filter(move |episode| states.contains(&episode.state));
+        let mut meant: Vec<&Episode> =
+            in_states(&[State::Making, State::InReview, State::Revising]).collect();
+        let lately = if meant.is_empty() { KEPT_TODAY } else { KEPT_JUST_NOW };
+        meant.extend(
+            in_states(&[State::Approved])
+                .filter(|it| it.decided_at.is_some_and(|at| self.received_at.since(at) < lately)),
+        );
+        let is_clear = meant.len() == 1;
         if meant.is_empty() {
-            meant.extend(all.iter().filter(|episode| episode.state == State::Approved));
-            let lately: Vec<&Episode> = meant
-                .iter()
-                .copied()
-                .filter(|episode| self.received_at.since(episode.created_at) < LATELY)
-                .collect();
-            is_clear = lately.len() == 1;
-            meant = if is_clear { lately } else { meant };
+            meant.extend(in_states(&[State::Approved]));
         }
         let veto = |episode: &Episode| Action::Veto { episode: episode.id, reason: reason.clone() };
         match meant[..] {

@@ -24,7 +24,7 @@ const EXPIRY: Duration = Duration::from_hours(360 * 24);
 #[serde(rename_all = "snake_case")]
 pub(in crate::slack) enum Files {
     Batch(Batch),
-    /// What has been deleted from one post.
+    /// What has been deleted from one post, and is in no other.
     DeletedFrom(i64),
 }
 
@@ -37,7 +37,9 @@ impl Files {
         };
         let posted = sqlx::query_scalar!(
             r#"SELECT item_id AS "item!: ItemId" FROM slack_files WHERE item_id IS NOT NULL
-               AND (post_id IN (SELECT id FROM slack_posts WHERE batch = ?) AND NOT deleted OR post_id = ? AND deleted)"#,
+               AND (post_id IN (SELECT id FROM slack_posts WHERE batch = ?) AND NOT deleted 
+                    OR post_id = ? AND deleted
+                       AND NOT EXISTS (SELECT 1 FROM slack_files AS copy WHERE copy.item_id = slack_files.item_id AND NOT copy.deleted))"#,
             batch,
             post
         );

@@ -11,7 +11,7 @@ use super::Intake;
 use super::words::Words;
 use crate::slack::api::SlackError;
 use crate::slack::wire::{ChannelId, File, FileId, Message, Ts, UserId};
-use crate::slack::{Bot, slack_now, text};
+use crate::slack::{Bot, outbox, slack_now, text};
 
 /// `file_shared` often comes just before its message, which says much more.
 const MESSAGE_WAIT: Duration = Duration::from_millis(1500);
@@ -89,6 +89,10 @@ impl Bot {
             .await?;
             jobs::enqueue(tx, &Intake::Fetch { file: Box::new(file.clone()) }).await?;
             brought_news = true;
+        }
+        // An old file shared again is no new post, but still gets its heart.
+        if !brought_news && !message.files.is_empty() && !is_post(tx, channel, ts).await? {
+            outbox::heart(tx, channel, ts).await?;
         }
         let words = text::from_message(&message.text);
         if !words.is_empty() && !words.starts_with('/') {
@@ -184,6 +188,13 @@ impl Bot {
     pub(in crate::slack) async fn knows_file(&self, file: &FileId) -> sqlx::Result<bool> {
         is_known(&mut *self.db.read().await?, file).await
     }
+}
+
+async fn is_post(tx: &mut Tx, channel: &ChannelId, ts: &Ts) -> sqlx::Result<bool> {
+    Ok(sqlx::query_scalar!("SELECT count(*) FROM slack_posts WHERE channel = ? AND ts = ?", channel, ts)
+        .fetch_one(tx.conn())
+        .await?
+        > 0)
 }
 
 async fn is_known(conn: &mut sqlx::SqliteConnection, file: &FileId) -> sqlx::Result<bool> {

@@ -52,16 +52,19 @@ impl Words {
     }
 
     /// The post that they came with, or in whose thread they are, or that their writer had just made.
+    /// Anyone may name the pet in a post that has just been made.
     async fn post(&self, conn: &mut SqliteConnection) -> sqlx::Result<Option<(i64, Ts)>> {
-        let earliest = Ts::at(self.ts.moment() - JUST_AFTER);
+        let (earliest, by_anyone) = (Ts::at(self.ts.moment() - JUST_AFTER), told::may_introduce(&self.words));
         let post = sqlx::query!(
             r#"SELECT id AS "id!", ts AS "ts: Ts" FROM slack_posts
-               WHERE channel = ?1 AND (ts = ?3 OR ts BETWEEN ?5 AND ?2 AND user = ?4 AND thread_ts IS ?3) ORDER BY ts DESC"#,
+               WHERE channel = ?1 AND (ts = ?3 OR ts BETWEEN ?5 AND ?2 AND (user = ?4 OR ?6) AND thread_ts IS ?3)
+               ORDER BY ts DESC"#,
             self.channel,
             self.ts,
             self.thread,
             self.user,
-            earliest
+            earliest,
+            by_anyone
         );
         Ok(post.fetch_optional(conn).await?.map(|post| (post.id, post.ts)))
     }

@@ -13,7 +13,7 @@ use crate::timeline::{Artwork, FPS, Occasion, Part, Sticker};
 use crate::{CANVAS, Cancel, Error, Region, Result, Source, text};
 
 pub(super) const CARD_TEXT_LEVEL: f64 = 0.53;
-const CARD_EMBLEM_LEVEL: f64 = 0.35;
+const CARD_EMBLEM_LEVEL: f64 = 0.32;
 
 struct Theme {
     /// The first is the emblem.

@@ -26,7 +26,7 @@ pub(super) struct Segment<'a> {
 
 #[derive(Serialize)]
 enum Scene<'a> {
-    Cut { footage: Footage<'a>, title: Option<&'a str> },
+    Cut { footage: Box<Footage<'a>>, title: Option<&'a str> },
     Card { words: &'a str },
 }
 
@@ -80,7 +80,7 @@ pub(super) fn plan<'a>(
     };
     let cuts = timeline.cuts.iter().enumerate().map(|(index, cut)| {
         let title = timeline.title.as_deref().filter(|_| index == 0);
-        let scene = Scene::Cut { footage: footage(index), title };
+        let scene = Scene::Cut { footage: Box::new(footage(index)), title };
         segment(index, scene, cut.transition == Transition::Dissolve, title.is_some())
     });
     let closing = timeline
@@ -91,12 +91,16 @@ pub(super) fn plan<'a>(
 }
 
 impl Segment<'_> {
+    fn footage(&self) -> Option<&Footage<'_>> {
+        if let Scene::Cut { footage, .. } = &self.scene { Some(footage) } else { None }
+    }
+
     /// Roughly how much work it is, for starting the longest first.
     pub fn effort(&self) -> u64 {
-        let decoded = match &self.scene {
-            Scene::Cut {
-                footage: Footage { input: Input { source: Source::Clip(clip), .. }, .. }, ..
-            } => clip.facts.size.pixels() * if clip.colour.is_ordinary() { 1 } else { 2 },
+        let decoded = match self.footage().map(|footage| &footage.input.source) {
+            Some(Source::Clip(clip)) => {
+                clip.facts.size.pixels() * if clip.colour.is_ordinary() { 1 } else { 2 }
+            }
             _ => 0,
         };
         u64::from(self.frames) * (CANVAS.pixels() + decoded)
@@ -104,11 +108,7 @@ impl Segment<'_> {
 
     /// Whether decoding it takes so much memory that nothing should run beside it.
     pub fn is_heavy(&self) -> bool {
-        let own = match &self.scene {
-            Scene::Cut { footage, .. } => Some(footage),
-            Scene::Card { .. } => None,
-        };
-        own.into_iter().chain(&self.dissolves_from).any(|footage| match &footage.input.source {
+        self.footage().into_iter().chain(&self.dissolves_from).any(|footage| match &footage.input.source {
             Source::Clip(clip) => clip.facts.size.pixels() > 2 * CANVAS.pixels(),
             Source::Photo(photo) => photo.facts.size.pixels() > 30_000_000,
         })
