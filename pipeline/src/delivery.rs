@@ -33,7 +33,7 @@ impl Handler<Deliver> for Studio {
             match self.approved_seal(version.id).await? {
                 Some(_) if version.delivered => {}
                 Some(seal) => self.deliver(version.id, short, &seal).await?,
-                None => self.take_back(version.id, short).await?,
+                None => self.take_back(short)?,
             }
         }
         Ok(Outcome::Done)
@@ -96,12 +96,7 @@ impl Studio {
     }
 
     /// Moved, never deleted, since someone may have added to the folder.
-    async fn take_back(&self, version: VersionId, short: &Short) -> anyhow::Result<()> {
-        let mut tx = self.store.db.write().await?;
-        sqlx::query!("UPDATE versions SET delivered_at = NULL WHERE id = ?", version)
-            .execute(tx.conn())
-            .await?;
-        tx.commit().await?;
+    fn take_back(&self, short: &Short) -> io::Result<()> {
         let (exported, aside) = (self.store.home.exports().join(&short.folder), self.store.home.taken_back());
         if exported.exists() {
             fs::create_dir_all(&aside)?;

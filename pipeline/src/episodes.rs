@@ -155,6 +155,10 @@ impl Episode {
             .execute(tx.conn())
             .await?;
         if state == State::Approved || self.state == State::Approved {
+            // Each yes gets its own delivery and its own answer, however soon it follows an undo.
+            sqlx::query!("UPDATE versions SET delivered_at = NULL WHERE episode_id = ?", self.id)
+                .execute(tx.conn())
+                .await?;
             store::jobs::enqueue(tx, &crate::delivery::Deliver { episode: self.id }).await?;
         }
         Ok(())

@@ -1,5 +1,7 @@
 //! A direction in the model's space of meanings, kept in a byte for each dimension.
 
+use wide::{i8x16, i16x16, i32x8};
+
 pub(crate) const DIMENSIONS: usize = 768;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -49,5 +51,7 @@ impl Embedding {
 }
 
 fn dot(a: &[i8; DIMENSIONS], b: &[i8; DIMENSIONS]) -> i32 {
-    a.iter().zip(b).map(|(a, b)| i32::from(*a) * i32::from(*b)).sum()
+    let widen = |values: &[i8; 16]| i16x16::from(i8x16::from_array(*values));
+    let products = a.as_chunks().0.iter().zip(b.as_chunks().0).map(|(a, b)| widen(a).dot(widen(b)));
+    products.fold(i32x8::default(), |sum, product| sum + product).reduce_add()
 }

@@ -80,7 +80,7 @@ impl Library {
             let mut hits: Vec<Hit> = entries.map(|entry| judge(entry, &query, meaning.as_ref())).collect();
             // Age plays no part, so that old footage is as likely to be found as new.
             let merit = |hit: &Hit| f32::from(u8::from(hit.qualifies)) + hit.relevance + hit.quality * 1e-3;
-            hits.sort_unstable_by(|a, b| merit(b).total_cmp(&merit(a)));
+            hits.sort_by_cached_key(|hit| (merit(hit) * -1e6) as i32);
             hits
         })
         .await
@@ -89,9 +89,10 @@ impl Library {
 
 fn judge(entry: &Entry, query: &Query, meaning: Option<&Embedding>) -> Hit {
     let species = entry.observed.as_ref().and_then(|observed| observed.species);
-    let mentions = |word: &str| {
-        entry.words.match_indices(word).any(|(at, _)| !entry.words[..at].ends_with(char::is_alphabetic))
-    };
+    let starts_a_word = |(at, _): (usize, &str)| !entry.words[..at].ends_with(char::is_alphabetic);
+    // `contains` is far quicker, and nearly always says no.
+    let mentions =
+        |word: &str| entry.words.contains(word) && entry.words.match_indices(word).any(starts_a_word);
     // Where nobody has looked or said who is in it, the family's words are all there is to go by.
     let has_member = query.members.iter().any(|member| {
         entry.cast.contains(&member.id) || entry.cast.is_empty() && mentions(&member.name.to_lowercase())

@@ -15,7 +15,7 @@ use crate::steps::{Role, Stop};
 use crate::{Settings, Studio};
 
 /// The pictures' share of a short of about twenty seconds.
-const PICTURE_SECONDS: f64 = 17.5;
+const PICTURE_SECONDS: f64 = 17.0;
 /// Unless its words need more.
 const LONGEST_SHOT: f64 = 5.6;
 const SHORTEST_CLOSING: f64 = 2.0;

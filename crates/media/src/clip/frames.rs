@@ -44,6 +44,8 @@ impl Frames {
                 "-threads {}",
                 std::thread::available_parallelism().map_or(1, usize::from).min(3)
             ))
+            // For a few samples, the nearest frame that others depend on is near enough.
+            .options(if playback.rate < 4.0 { "-skip_frame noref" } else { "" })
             .options(&seeking)
             .options(if clip.finely_coded { "-skip_loop_filter noref" } else { "" })
             .input(path)
