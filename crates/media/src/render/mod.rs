@@ -136,10 +136,11 @@ fn encode_all(segments: &[Segment], total: u32, session: &Session) -> Option<(Ve
     missing.sort_by_key(|(segment, _)| Reverse(segment.effort()));
 
     let cores = thread::available_parallelism().map_or(1, usize::from);
-    let (next, memory) = (AtomicUsize::new(0), RwLock::new(()));
+    let (next, memory, deep) = (AtomicUsize::new(0), RwLock::new(()), Mutex::new(()));
     let work = || loop {
         let index = next.fetch_add(1, Ordering::Relaxed);
         let (segment, piece) = missing.get(index)?;
+        let _only_deep_one = segment.is_deep().then(|| deep.lock());
         let _room =
             if segment.is_heavy() { (Some(memory.write()), None) } else { (None, Some(memory.read())) };
         // x264 wastes least on one thread, but a segment with no other to follow it should use every core.

@@ -106,6 +106,12 @@ impl Segment<'_> {
         u64::from(self.frames) * (CANVAS.pixels() + decoded)
     }
 
+    /// Whether its frames have ten bits, which takes too much memory for two such to run at once.
+    pub fn is_deep(&self) -> bool {
+        let is_deep = |footage: &Footage| matches!(&footage.input.source, Source::Clip(clip) if !clip.colour.is_ordinary());
+        self.footage().is_some_and(is_deep)
+    }
+
     /// Whether decoding it takes so much memory that nothing should run beside it.
     pub fn is_heavy(&self) -> bool {
         self.footage().into_iter().chain(&self.dissolves_from).any(|footage| match &footage.input.source {
