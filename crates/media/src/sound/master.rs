@@ -10,6 +10,9 @@ use crate::{Cancel, Result};
 const TARGET_LUFS: f64 = -14.0;
 /// AAC overshoots, so the limiter holds peaks well under the −1 dBTP that is promised.
 const CEILING_DECIBELS: f64 = -2.6;
+/// With a little to spare, since meters differ.
+const HIGHEST_PEAK: f64 = -1.2;
+const MOST_ENCODES: usize = 4;
 /// A mix quieter than this much below the target is noise, and is not raised all the way.
 const MOST_GAIN: f64 = 36.0;
 /// The limiter decides once in this many sample pairs.
@@ -41,27 +44,48 @@ impl Master {
 
     pub fn encode(self, output: &Path, cancel: &Cancel) -> Result<()> {
         self.writer.finish()?;
-        let mix = Mix { file: &self.file, peaks: &self.peaks };
-        let gain = mix.gain_for_target(self.meter.lufs())?;
+        let mut mix = Mix { file: &self.file, peaks: &self.peaks, ceiling: CEILING_DECIBELS };
+        // How far AAC overshoots depends on the sound and on the encoder's release, so the result is measured.
+        for _ in 0..MOST_ENCODES {
+            mix.encode(mix.gain_for_target(self.meter.lufs())?, output, cancel)?;
+            let excess = true_peak(output, cancel)? - HIGHEST_PEAK;
+            if excess <= 0.0 {
+                break;
+            }
+            mix.ceiling -= excess + 0.3;
+        }
+        Ok(())
+    }
+}
+
+fn true_peak(encoded: &Path, cancel: &Cancel) -> Result<f64> {
+    let mut decoder = Tool::ffmpeg().input(encoded).options(pcm::RAW).options("-").start(cancel)?;
+    let mut meter = Meter::with_peaks()?;
+    pcm::blocks(&mut decoder).try_for_each(|block| meter.add(&block?))?;
+    decoder.finish().map(|_| meter.peak_decibels())
+}
+
+struct Mix<'a> {
+    file: &'a Path,
+    peaks: &'a [f32],
+    /// In decibels.
+    ceiling: f64,
+}
+
+impl Mix<'_> {
+    fn encode(&self, gain: f64, output: &Path, cancel: &Cancel) -> Result<()> {
         let mut encoder = Tool::ffmpeg()
             .options(&format!("{} -i - -c:a aac -aac_coder fast -aac_pns 0 -b:a 192k -f mp4", pcm::RAW))
             .file(output)
             .start(cancel)?;
-        for block in mix.limited(gain)? {
+        for block in self.limited(gain)? {
             if !encoder.feed(bytemuck::cast_slice(&block?)) {
                 break;
             }
         }
         encoder.finish().map(drop)
     }
-}
 
-struct Mix<'a> {
-    file: &'a Path,
-    peaks: &'a [f32],
-}
-
-impl Mix<'_> {
     /// Limiting takes some loudness away, so the gain is found by trying.
     fn gain_for_target(&self, lufs: Option<f64>) -> Result<f64> {
         let mut gain = lufs.map_or(0.0, |lufs| TARGET_LUFS - lufs).min(MOST_GAIN);
@@ -79,7 +103,7 @@ impl Mix<'_> {
     }
 
     fn limited(&self, decibels: f64) -> Result<impl Iterator<Item = Result<Block>> + use<>> {
-        let (gain, ceiling) = (pcm::gain(decibels), pcm::gain(CEILING_DECIBELS));
+        let (gain, ceiling) = (pcm::gain(decibels), pcm::gain(self.ceiling));
         // Each edge between slices answers for both, and for the next, where the meter's delay can put a peak.
         let allowed = |edge: usize| {
             let near = &self.peaks[edge.saturating_sub(1)..(edge + 2).min(self.peaks.len())];
